@@ -1,0 +1,3 @@
+//! The fogcheck command line.
+
+fn main() {}

@@ -1,0 +1,97 @@
+//! The parameters of the single formulas.
+
+use serde::{Deserialize, Serialize};
+
+/// A `D3DFOGMODE` other than `D3DFOG_NONE`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FogMode {
+    /// f = (end - d) / (end - start)
+    Linear,
+    /// f = e^-(d * density)
+    Exp,
+    /// f = e^-((d * density)^2)
+    Exp2,
+}
+
+impl FogMode {
+    /// Every mode.
+    pub const ALL: [Self; 3] = [Self::Linear, Self::Exp, Self::Exp2];
+
+    /// The name in files and on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Linear => "linear",
+            Self::Exp => "exp",
+            Self::Exp2 => "exp2",
+        }
+    }
+}
+
+/// Where a fog formula runs. The stages differ only when start equals end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FogStage {
+    /// For each pixel: `D3DRS_FOGTABLEMODE`.
+    Table,
+    /// For each vertex: `D3DRS_FOGVERTEXMODE`.
+    Vertex,
+}
+
+impl FogStage {
+    /// Both stages.
+    pub const ALL: [Self; 2] = [Self::Table, Self::Vertex];
+
+    /// The name in files and on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Table => "table",
+            Self::Vertex => "vertex",
+        }
+    }
+}
+
+/// A fog formula: the factor as a function of distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    /// Which formula.
+    pub mode: FogMode,
+    /// Where it runs.
+    pub stage: FogStage,
+    /// `D3DRS_FOGSTART`, used by linear fog.
+    pub start: f32,
+    /// `D3DRS_FOGEND`, used by linear fog.
+    pub end: f32,
+    /// `D3DRS_FOGDENSITY`, used by the exponential modes.
+    pub density: f32,
+}
+
+impl Fog {
+    /// Table fog in `mode`, with Direct3D's default start, end and density.
+    pub fn new(mode: FogMode) -> Self {
+        Self { mode, stage: FogStage::Table, start: 0.0, end: 1.0, density: 1.0 }
+    }
+}
+
+/// A light's attenuation as a function of distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attenuation {
+    /// The distance beyond which the light has no effect.
+    pub range: f32,
+    /// The constant term of the denominator.
+    pub att0: f32,
+    /// The term in d.
+    pub att1: f32,
+    /// The term in d squared.
+    pub att2: f32,
+}
+
+/// A spot light's cone: its factor as a function of rho, the cosine of the angle off its axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    /// The full angle of the inner cone, in radians.
+    pub theta: f32,
+    /// The full angle of the outer cone, in radians.
+    pub phi: f32,
+    /// The exponent of the ramp between the cones.
+    pub falloff: f32,
+}

@@ -1,0 +1,166 @@
+//! One run's results, as plain data.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// Everything that a run stores in its output folder.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Run {
+    pub setup: Setup,
+    /// One row a case, sorted by name.
+    pub rows: Vec<Row>,
+    /// The worst samples of each failing case, sorted by case and then worst first.
+    pub failures: Vec<FailedSample>,
+    pub notes: Notes,
+}
+
+/// What was tested, and how.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub suite_version: String,
+    pub backend: String,
+    pub device: String,
+    pub driver: String,
+    pub dll_sha256: Option<String>,
+    pub profile: String,
+    /// The variant that the driver follows, for each point on which Windows drivers differ.
+    pub variants: BTreeMap<String, String>,
+    /// The seed of the suite's parameter sweeps.
+    pub seed: u64,
+    /// The globs that selected the cases; empty for all of them.
+    pub filters: Vec<String>,
+    /// K and N of `--shard K/N`, with K from 1 to N.
+    pub shard: Option<(u32, u32)>,
+    /// The words of a command that repeats the run, without its filters, shard, baseline and output folder.
+    pub command: Vec<String>,
+}
+
+/// What happened to a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    Fail,
+    /// The case asks an unsettled question, and records the driver's answer.
+    Info,
+    Skip,
+    /// The pixels changed when the case was drawn again.
+    Flaky,
+    Crash,
+    Timeout,
+}
+
+impl Status {
+    /// Whether this status makes a run without a baseline exit with 1.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Fail | Self::Flaky | Self::Crash | Self::Timeout)
+    }
+}
+
+/// How serious a failure is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A looser profile accepts the result: it exceeds this project's policy, and breaks no rule of Direct3D.
+    Precision,
+    /// No profile accepts the result.
+    Rule,
+}
+
+/// A line of `results.csv`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub case: String,
+    pub status: Status,
+    /// Samples checked, which leaves out the undecided ones.
+    pub samples: u64,
+    pub failed_samples: u64,
+    /// The largest distance of a channel from the reference, on a scale of 0 to 1: over the failed samples if there
+    /// are any, else over all of them. Infinite for a NaN.
+    pub max_error: f32,
+    pub kind: Option<Kind>,
+    /// The id of the rule that the case checks or, where a fault explains its failure, that the fault breaks.
+    pub rule: String,
+    /// The catalogued faults that reproduce the case's pixels: `a|b+c` is a or b, together with c.
+    pub fault: String,
+    /// The rule's grade: `documented`, `observed` or `unsettled`.
+    pub grade: String,
+    /// Samples that would accept anything.
+    pub undecided_samples: u64,
+    /// Why a case was skipped, how it crashed, or what an `info` case saw.
+    pub detail: String,
+}
+
+/// A line of `failures.csv`: the worst channel of one sample.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FailedSample {
+    pub case: String,
+    /// The scene's position in its case, from 0.
+    pub scene: usize,
+    pub x: u32,
+    pub y: u32,
+    pub channel: String,
+    /// The states and values that lead to the pixel, as `name=value` words.
+    pub inputs: String,
+    pub reference: f32,
+    pub low: f32,
+    pub high: f32,
+    /// `None` where the pixel was not drawn.
+    pub actual: Option<f32>,
+    pub kind: Kind,
+}
+
+/// What a reader needs beside the rows, stored so that a report needs no other source.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Notes {
+    /// What each case checks, by name.
+    pub cases: BTreeMap<String, String>,
+    /// The rules that the rows name, by id.
+    pub rules: BTreeMap<String, RuleNote>,
+    /// The faults that the rows name.
+    pub faults: BTreeMap<String, FaultNote>,
+    /// The worst scene of each failing case, by the case's name.
+    pub scenes: BTreeMap<String, SceneNote>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RuleNote {
+    pub statement: String,
+    pub grade: String,
+    pub evidence: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FaultNote {
+    /// A sentence on the cause.
+    pub cause: String,
+    /// The id of the rule that the fault breaks.
+    pub rule: String,
+    /// Where the fault was reported in public.
+    pub source: Option<String>,
+    /// A case that the driver passes and that this fault would fail. Such a fault is no diagnosis.
+    pub refuted_by: Option<String>,
+}
+
+/// Pictures of a scene's samples, and a plot of its case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SceneNote {
+    pub width: u32,
+    pub height: u32,
+    /// 0xRRGGBB for each sample, row by row.
+    pub expected: Vec<u32>,
+    pub actual: Vec<u32>,
+    /// For each sample, how far its worst channel lies outside the accepted interval; finite, and 0 where it passes.
+    pub excess: Vec<f32>,
+    pub plot: Plot,
+}
+
+/// The accepted band and the driver's values, usually as fog factor against distance.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plot {
+    pub x_label: String,
+    pub y_label: String,
+    /// Finite `[x, low, high, actual]`, sorted by x.
+    pub points: Vec<[f32; 4]>,
+}
