@@ -1,3 +1,13 @@
-//! The fogcheck command line.
+//! The fogcheck program.
 
-fn main() {}
+use std::process::ExitCode;
+
+use clap::Parser;
+use fogcheck::commands::Cli;
+
+fn main() -> ExitCode {
+    Cli::parse().run().unwrap_or_else(|error| {
+        eprintln!("fogcheck: {error:#}");
+        ExitCode::from(2)
+    })
+}

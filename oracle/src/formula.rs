@@ -95,3 +95,25 @@ pub struct Spot {
     /// The exponent of the ramp between the cones.
     pub falloff: f32,
 }
+
+/// One channel's fog blend, as a function of the fog factor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Blend {
+    /// The surface's colour.
+    pub color: f32,
+    /// The fog's colour.
+    pub fog_color: f32,
+}
+
+/// Any single formula with its parameters, as a function of one input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Formula {
+    /// The fog factor at a distance.
+    Fog(Fog),
+    /// A light's attenuation at a distance.
+    Attenuation(Attenuation),
+    /// The spot factor at rho.
+    Spot(Spot),
+    /// The blended colour at a fog factor.
+    Blend(Blend),
+}

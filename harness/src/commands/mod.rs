@@ -1,0 +1,21 @@
+//! The command line: one module a command.
+
+use std::process::ExitCode;
+
+/// Checks Direct3D 9 fog, fog blending and light attenuation.
+#[derive(clap::Parser)]
+#[command(name = "fogcheck", version)]
+#[command(after_help = "Exit status: 0 clean, 1 failures or regressions, 2 could not run.")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {}
+
+impl Cli {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        match self.command {}
+    }
+}

@@ -1,0 +1,113 @@
+//! What a device says that it can do.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::TargetFormat;
+
+/// One capability of a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Feature {
+    /// `D3DPRASTERCAPS_FOGVERTEX`.
+    FogVertex,
+    /// `D3DPRASTERCAPS_FOGTABLE`.
+    FogTable,
+    /// `D3DPRASTERCAPS_FOGRANGE`.
+    FogRange,
+    /// `D3DPRASTERCAPS_ZFOG`.
+    ZFog,
+    /// `D3DPRASTERCAPS_WFOG`.
+    WFog,
+    /// `D3DPRASTERCAPS_COLORPERSPECTIVE`.
+    ColorPerspective,
+    /// `D3DPRASTERCAPS_DEPTHBIAS`.
+    DepthBias,
+    /// `D3DPSHADECAPS_FOGGOURAUD`.
+    FogGouraud,
+    /// `D3DLINECAPS_FOG`.
+    LineFog,
+    /// `D3DPMISCCAPS_FOGINFVF`.
+    FogInFvf,
+    /// `D3DPMISCCAPS_FOGANDSPECULARALPHA`.
+    FogAndSpecularAlpha,
+    /// `D3DPMISCCAPS_FOGVERTEXCLAMPED`.
+    FogVertexClamped,
+    /// `D3DVTXPCAPS_POSITIONALLIGHTS`.
+    PositionalLights,
+    /// `D3DVTXPCAPS_DIRECTIONALLIGHTS`.
+    DirectionalLights,
+    /// `D3DVTXPCAPS_LOCALVIEWER`.
+    LocalViewer,
+    /// `MaxVertexBlendMatrices` is at least 2.
+    VertexBlending,
+    /// `NumSimultaneousRTs` is at least 2, with `D3DPMISCCAPS_MRTPOSTPIXELSHADERBLENDING`.
+    SecondTarget,
+    /// `D3DUSAGE_QUERY_SRGBWRITE` for A8R8G8B8.
+    SrgbWrite,
+    /// Points, lines and point sprites, which every Direct3D device has.
+    PointsAndLines,
+    /// `ProcessVertices`, which every Direct3D device has.
+    ProcessVertices,
+    /// Vertex shader 1.1.
+    #[serde(rename = "vs_1_1")]
+    Vs11,
+    /// Vertex shader 2.0.
+    #[serde(rename = "vs_2_0")]
+    Vs20,
+    /// Vertex shader 3.0.
+    #[serde(rename = "vs_3_0")]
+    Vs30,
+    /// Pixel shader 1.1.
+    #[serde(rename = "ps_1_1")]
+    Ps11,
+    /// Pixel shader 1.4.
+    #[serde(rename = "ps_1_4")]
+    Ps14,
+    /// Pixel shader 2.0.
+    #[serde(rename = "ps_2_0")]
+    Ps20,
+    /// Pixel shader 3.0.
+    #[serde(rename = "ps_3_0")]
+    Ps30,
+}
+
+impl Feature {
+    /// Every feature.
+    #[rustfmt::skip]
+    pub const ALL: [Self; 27] = [
+        Self::FogVertex, Self::FogTable, Self::FogRange, Self::ZFog, Self::WFog, Self::ColorPerspective,
+        Self::DepthBias, Self::FogGouraud, Self::LineFog, Self::FogInFvf, Self::FogAndSpecularAlpha,
+        Self::FogVertexClamped, Self::PositionalLights, Self::DirectionalLights, Self::LocalViewer,
+        Self::VertexBlending, Self::SecondTarget, Self::SrgbWrite, Self::PointsAndLines, Self::ProcessVertices,
+        Self::Vs11, Self::Vs20, Self::Vs30, Self::Ps11, Self::Ps14, Self::Ps20, Self::Ps30,
+    ];
+}
+
+/// A device's capabilities. They choose among behaviours, or make a case skip.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Capabilities {
+    /// The features that it has.
+    pub features: BTreeSet<Feature>,
+    /// `MaxActiveLights`.
+    pub max_lights: u32,
+    /// The formats that it can draw in.
+    pub targets: BTreeSet<TargetFormat>,
+    /// Those of them with `D3DUSAGE_QUERY_POSTPIXELSHADER_BLENDING`.
+    pub blendable_targets: BTreeSet<TargetFormat>,
+}
+
+impl Capabilities {
+    /// A device that can do everything.
+    pub fn full() -> Self {
+        let targets = BTreeSet::from(TargetFormat::ALL);
+        Self { features: Feature::ALL.into(), max_lights: 32, blendable_targets: targets.clone(), targets }
+    }
+
+    /// Whether the device has `feature`.
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+}
