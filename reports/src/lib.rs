@@ -1,5 +1,27 @@
 //! What a fogcheck run found, and the files and pages that show it.
 
+mod baseline;
+mod change;
+mod comparison;
+mod error;
+mod files;
+mod findings;
+mod junit;
 mod run;
+mod shard;
+mod store;
+mod summary;
+pub mod table;
+mod text;
 
+pub use baseline::Baseline;
+pub use change::{Change, Outcome, Verdict};
+pub use comparison::{CaseChange, Comparison};
+pub use error::{Error, Result};
+pub use files::{prepare_output, write_atomically};
+pub use findings::{Finding, Findings, Unexplained, findings};
+pub use junit::junit;
 pub use run::*;
+pub use shard::Shard;
+pub use summary::summary;
+pub use text::plain;

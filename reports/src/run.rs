@@ -15,6 +15,32 @@ pub struct Run {
     pub notes: Notes,
 }
 
+impl Run {
+    /// The row of a case.
+    pub fn row(&self, case: &str) -> Option<&Row> {
+        self.rows.binary_search_by(|row| row.case.as_str().cmp(case)).ok().map(|index| &self.rows[index])
+    }
+
+    /// A case's stored samples, worst first.
+    pub fn worst_samples(&self, case: &str) -> &[FailedSample] {
+        let from_case = &self.failures[self.failures.partition_point(|sample| sample.case.as_str() < case)..];
+        &from_case[..from_case.partition_point(|sample| sample.case == case)]
+    }
+
+    /// How many cases have this status.
+    pub fn count(&self, status: Status) -> usize {
+        self.rows.iter().filter(|row| row.status == status).count()
+    }
+
+    /// What was tested, in a few words.
+    pub fn label(&self) -> String {
+        let mut words = vec![self.setup.backend.as_str(), &self.setup.device, &self.setup.driver];
+        words.retain(|word| !word.is_empty());
+        words.dedup();
+        if words.is_empty() { "unknown driver".to_owned() } else { words.join(", ") }
+    }
+}
+
 /// What was tested, and how.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
@@ -52,6 +78,21 @@ pub enum Status {
 }
 
 impl Status {
+    pub const ALL: [Self; 7] =
+        [Self::Pass, Self::Fail, Self::Info, Self::Skip, Self::Flaky, Self::Crash, Self::Timeout];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Info => "info",
+            Self::Skip => "skip",
+            Self::Flaky => "flaky",
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+        }
+    }
+
     /// Whether this status makes a run without a baseline exit with 1.
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Fail | Self::Flaky | Self::Crash | Self::Timeout)
@@ -66,6 +107,15 @@ pub enum Kind {
     Precision,
     /// No profile accepts the result.
     Rule,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Precision => "precision",
+            Self::Rule => "rule",
+        }
+    }
 }
 
 /// A line of `results.csv`.

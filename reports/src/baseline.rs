@@ -1,0 +1,170 @@
+//! The CSV file in which a driver's project records what each case is known to do.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use crate::comparison::causes;
+use crate::findings::Cause;
+use crate::store::{cell, columns, optional, parse_kind, parse_status, read_file};
+use crate::table::{Column, Record, Table, text_cell, to_csv};
+use crate::text::{counted, some_of};
+use crate::{CaseChange, Change, Comparison, Outcome, Result, Run, findings, write_atomically};
+
+const COLUMNS: [&str; 6] = ["case", "status", "kind", "error_ceiling", "failed_samples_ceiling", "reason"];
+
+/// The known outcome of every case, passing ones too, so that one that is skipped or missing shows.
+///
+/// The default is empty: [`Baseline::update`] then makes a first baseline.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Baseline {
+    /// Titles and comments above the header.
+    titles: Vec<String>,
+    /// The names of the user's own columns.
+    extra_columns: Vec<String>,
+    entries: BTreeMap<String, Entry>,
+    /// Comments below the last case.
+    last_comments: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Entry {
+    ceiling: Outcome,
+    reason: String,
+    /// The cells of the user's own columns, as they were: a formula there is the user's own.
+    extra: Vec<String>,
+    /// The comments just above the row.
+    comments: Vec<String>,
+}
+
+impl Baseline {
+    pub fn read(path: &Path) -> Result<Self> {
+        let contents = read_file(path)?;
+        // Every column but the reason is required, or a misspelt one would silently lift a ceiling.
+        let mut table = Table::new(&contents[..], &path.display().to_string(), &COLUMNS[..5])?;
+        let own @ [case, status, kind, error, failed_samples, reason] = columns(&table, COLUMNS);
+        let extra: Vec<_> = (0..table.header().len()).map(Column).filter(|column| !own.contains(column)).collect();
+        let mut baseline = Self {
+            // Excel's "sep=;" would be wrong for the file that is written back.
+            titles: table.titles().iter().filter(|title| !title.starts_with("sep=")).cloned().collect(),
+            extra_columns: extra.iter().map(|column| table.header()[column.0].clone()).collect(),
+            ..Self::default()
+        };
+
+        let mut lines = BTreeMap::new();
+        while let Some(record) = table.next_row_or_comment()? {
+            if let Some(comment) = record.comment() {
+                baseline.last_comments.push(comment);
+                continue;
+            }
+            if record.get(Column(0)).starts_with("<<<<<<<") {
+                return Err(record.error("a merge conflict is left in the file"));
+            }
+            let name = record.text(case).to_owned();
+            if name.is_empty() {
+                return Err(record.error("the row names no case"));
+            }
+            if let Some(first) = lines.insert(name.clone(), record.line()) {
+                return Err(record.error(format!("duplicate case {name}, which is on line {first} too; keep one")));
+            }
+            let ceiling = Outcome {
+                status: parse_status(&record, status)?,
+                kind: optional(&record, kind, parse_kind)?,
+                error: optional(&record, error, parse_error_ceiling)?,
+                failed_samples: optional(&record, failed_samples, Record::count)?,
+            };
+            let entry = Entry {
+                ceiling,
+                reason: record.text(reason).to_owned(),
+                extra: extra.iter().map(|&column| record.get(column).to_owned()).collect(),
+                comments: std::mem::take(&mut baseline.last_comments),
+            };
+            baseline.entries.insert(name, entry);
+        }
+        Ok(baseline)
+    }
+
+    /// Writes the file sorted by case, wholly or not at all.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let comment_rows = |comments: &[String]| Vec::from_iter(comments.iter().map(|comment| vec![comment.clone()]));
+        let mut rows = vec![COLUMNS.map(String::from).into_iter().chain(self.extra_columns.clone()).collect()];
+        for (case, entry) in &self.entries {
+            let mut row = vec![cell(case)];
+            row.extend(entry.ceiling.cells());
+            row.push(text_cell(&entry.reason).into_owned());
+            row.extend(entry.extra.clone());
+            rows.extend(comment_rows(&entry.comments));
+            rows.push(row);
+        }
+        rows.extend(comment_rows(&self.last_comments));
+        let titles: String = self.titles.iter().flat_map(|title| [title, "\n"]).collect();
+        write_atomically(path, &[titles.into_bytes(), to_csv(rows)].concat())
+    }
+
+    /// How `run` differs from the baseline.
+    ///
+    /// `selected` tells whether the run's filters and shard take in a name, and `known` holds every name in the suite.
+    /// A selected case that has no row is missing, whether or not the suite knows it. Unknown cases get a warning.
+    pub fn check(&self, run: &Run, selected: impl Fn(&str) -> bool, known: &BTreeSet<&str>) -> Comparison {
+        let causes = causes(run);
+        let expected = self.entries.keys().map(String::as_str).filter(|case| selected(case));
+        let cases: BTreeSet<&str> = expected.chain(run.rows.iter().map(|row| row.case.as_str())).collect();
+        let changes = cases.into_iter().filter_map(|case| {
+            let entry = self.entries.get(case);
+            let outcomes @ [old, new] = [entry.map(|entry| entry.ceiling), run.row(case).map(Outcome::from)];
+            let change = Change::between(old, new)?;
+            let reason = entry.map(|entry| entry.reason.clone()).filter(|reason| !reason.is_empty());
+            let old_cause = reason.map(|label| Cause { label, sentence: String::new() });
+            Some(CaseChange::new(case, change, outcomes, [old_cause.as_ref(), causes.get(case)]))
+        });
+
+        let unknown: Vec<&str> = self.entries.keys().map(String::as_str).filter(|case| !known.contains(case)).collect();
+        let warning = (!unknown.is_empty()).then(|| {
+            let (count, names) = (counted(unknown.len(), "unknown case"), some_of(unknown.iter().copied()));
+            format!("the baseline has {count}, misspelt or no longer in the suite: {names}")
+        });
+        Comparison { warnings: Vec::from_iter(warning), changes: changes.collect() }
+    }
+
+    /// Records `run`, and drops the selected cases that it lacks. All that the user wrote about other cases is kept.
+    pub fn update(&mut self, run: &Run, selected: impl Fn(&str) -> bool) {
+        self.entries.retain(|case, _| !selected(case) || run.row(case).is_some());
+        let causes = findings(run).causes();
+        for row in &run.rows {
+            let mut ceiling = Outcome::from(row).ceiling();
+            let entry = self.entries.entry(row.case.clone()).or_insert_with(|| Entry {
+                ceiling,
+                reason: String::new(),
+                extra: vec![String::new(); self.extra_columns.len()],
+                comments: Vec::new(),
+            });
+            if entry.ceiling.status == ceiling.status {
+                // A ceiling that the user lifted stays lifted.
+                ceiling.error = entry.ceiling.error.and(ceiling.error);
+                ceiling.failed_samples = entry.ceiling.failed_samples.and(ceiling.failed_samples);
+            }
+            entry.ceiling = ceiling;
+            if is_filled_in(&entry.reason) {
+                entry.reason = match causes.get(row.case.as_str()) {
+                    _ if !row.status.is_failure() => String::new(),
+                    Some(cause) => cause.label.clone(),
+                    None => format!("unexplained: {}", row.status.name()),
+                };
+            }
+        }
+    }
+}
+
+/// Whether a reason is empty or just as `update` wrote it, so that it may follow the diagnosis.
+fn is_filled_in(reason: &str) -> bool {
+    let words: Vec<_> = reason.split_whitespace().collect();
+    matches!(words[..], [] | ["diagnosed:" | "unexplained:", _])
+}
+
+fn parse_error_ceiling(record: &Record, column: Column) -> Result<f32> {
+    let ceiling: f32 = record.number(column)?;
+    if ceiling >= 0.0 {
+        Ok(ceiling)
+    } else {
+        Err(record.bad_cell(column, "is no ceiling; leave it empty for no limit"))
+    }
+}

@@ -1,0 +1,131 @@
+//! The one definition of "worse", for baselines and diffs alike.
+
+use crate::{Kind, Row, Status};
+
+/// What is compared of a case. In a baseline the figures are ceilings, and `None` sets no limit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    pub status: Status,
+    pub kind: Option<Kind>,
+    pub error: Option<f32>,
+    pub failed_samples: Option<u64>,
+}
+
+/// How a case differs from before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    NewFailure,
+    /// A known failure has a graver status or kind, a larger error, or more failed samples.
+    Grew,
+    /// A case that passed is now skipped.
+    Skipped,
+    Missing,
+    Fixed,
+    /// It still fails, but less.
+    Shrank,
+    /// Neither better nor worse, such as a skip that is now a pass, or another answer to an unsettled question.
+    Changed,
+    /// A new case that does not fail.
+    Added,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Regression,
+    Fix,
+    Other,
+}
+
+impl From<&Row> for Outcome {
+    fn from(row: &Row) -> Self {
+        let measured = matches!(row.status, Status::Fail | Status::Flaky);
+        // A NaN would compare as no larger than any ceiling.
+        let error = if row.max_error.is_nan() { f32::INFINITY } else { row.max_error };
+        Self {
+            status: row.status,
+            kind: row.kind.filter(|_| measured),
+            error: measured.then_some(error),
+            failed_samples: measured.then_some(row.failed_samples),
+        }
+    }
+}
+
+impl Outcome {
+    /// The outcome as a baseline stores it.
+    pub(crate) fn ceiling(self) -> Self {
+        Self { error: self.error.map(round_up), ..self }
+    }
+
+    /// Whether its kind or either figure lies above `other`'s.
+    fn exceeds(self, other: Self) -> bool {
+        fn above<T: PartialOrd>(a: Option<T>, b: Option<T>) -> bool {
+            a.zip(b).is_some_and(|(a, b)| a > b)
+        }
+        above(self.kind, other.kind)
+            || above(self.error, other.error)
+            || above(self.failed_samples, other.failed_samples)
+    }
+}
+
+impl Change {
+    /// How `new` differs from `old`, where `None` is a case that is not there.
+    pub fn between(old: Option<Outcome>, new: Option<Outcome>) -> Option<Self> {
+        let Some(new) = new else { return old.map(|_| Self::Missing) };
+        let Some(old) = old else { return Some(if new.status.is_failure() { Self::NewFailure } else { Self::Added }) };
+        match (old.status, new.status) {
+            (before, now) if before.is_failure() && now.is_failure() => Self::between_failures(old, new),
+            (_, now) if now.is_failure() => Some(Self::NewFailure),
+            (Status::Pass, Status::Skip) => Some(Self::Skipped),
+            (before, Status::Pass) if before.is_failure() => Some(Self::Fixed),
+            (before, now) => (before != now).then_some(Self::Changed),
+        }
+    }
+
+    fn between_failures(old: Outcome, new: Outcome) -> Option<Self> {
+        let gravity = |outcome: Outcome| match outcome.status {
+            Status::Crash | Status::Timeout => 2,
+            Status::Flaky => 1,
+            _ => 0,
+        };
+        if gravity(new) > gravity(old) || new.exceeds(old.ceiling()) {
+            Some(Self::Grew)
+        } else if gravity(old) == 2 && gravity(new) < 2 || old.ceiling().exceeds(new.ceiling()) {
+            Some(Self::Shrank)
+        } else {
+            (old.status != new.status).then_some(Self::Changed)
+        }
+    }
+
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::NewFailure | Self::Grew | Self::Skipped | Self::Missing => Verdict::Regression,
+            Self::Fixed => Verdict::Fix,
+            Self::Shrank | Self::Changed | Self::Added => Verdict::Other,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NewFailure => "new failure",
+            Self::Grew => "grew",
+            Self::Skipped => "now skipped",
+            Self::Missing => "missing",
+            Self::Fixed => "fixed",
+            Self::Shrank => "shrank",
+            Self::Changed => "changed",
+            Self::Added => "added",
+        }
+    }
+}
+
+/// The least number of three significant digits that is not below `error`. A spreadsheet keeps that many.
+fn round_up(error: f32) -> f32 {
+    let parse = |text: &str| text.parse::<f32>().expect("a formatted number");
+    let nearest = format!("{error:.2e}");
+    match nearest.split_once('e') {
+        Some((digits, exponent)) if parse(&nearest) < error => {
+            parse(&format!("{:.2}e{exponent}", parse(digits) + 0.01))
+        }
+        _ => parse(&nearest),
+    }
+}
