@@ -1,0 +1,68 @@
+//! One JSON message a line, for pipes and files alike.
+
+use std::io::{self, BufRead, Read, Write};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The longest line that is read. The largest scene's pixels take 46 MiB.
+pub const MAX_LINE_BYTES: usize = 64 << 20;
+
+/// How much of a bad line an error quotes.
+const QUOTED_CHARACTERS: usize = 60;
+
+/// Why a line holds no message.
+#[derive(Debug, thiserror::Error)]
+pub enum WireError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("a line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
+    TooLong,
+    #[error("the last line is cut short")]
+    CutShort,
+    #[error("the line that starts with {start:?} is not a valid message: {reason}")]
+    Malformed { start: String, reason: String },
+}
+
+/// Writes `message` as one line, and flushes it.
+pub fn write_message(writer: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+    writer.write_all(&encode(message)?)?;
+    writer.flush()
+}
+
+/// The line that stands for `message`, with its line feed.
+pub fn encode(message: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    Ok(line)
+}
+
+/// Reads the next message, or `None` at the end of the input. Blank lines and a byte order mark are passed over.
+pub fn read_message<T: DeserializeOwned>(reader: &mut impl BufRead) -> Result<Option<T>, WireError> {
+    // Blank lines count towards the limit, so that an endless run of them ends too.
+    let mut reader = reader.take(MAX_LINE_BYTES as u64);
+    let mut line = Vec::new();
+    while reader.read_until(b'\n', &mut line)? != 0 {
+        let is_whole = line.ends_with(b"\n");
+        if !is_whole && reader.limit() == 0 {
+            break;
+        }
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        if !text.is_empty() {
+            return match serde_json::from_slice(text) {
+                Ok(message) => Ok(Some(message)),
+                Err(error) if error.is_eof() && !is_whole => Err(WireError::CutShort),
+                Err(error) => Err(malformed(text, &error)),
+            };
+        }
+        line.clear();
+    }
+    if reader.limit() == 0 { Err(WireError::TooLong) } else { Ok(None) }
+}
+
+fn malformed(line: &[u8], error: &serde_json::Error) -> WireError {
+    let start = String::from_utf8_lossy(line).chars().take(QUOTED_CHARACTERS).collect();
+    // The parser's message can quote a field or a string of any length.
+    let reason = error.to_string().chars().filter(|c| !c.is_control()).take(8 * QUOTED_CHARACTERS).collect();
+    WireError::Malformed { start, reason }
+}
