@@ -6,6 +6,7 @@
 mod capabilities;
 mod format;
 mod formula;
+pub mod reference;
 pub mod scene;
 
 pub use capabilities::{Capabilities, Feature};
