@@ -35,8 +35,9 @@ pub fn attenuation(light: &Attenuation, distance: f32) -> f32 {
     if !plain.is_finite() {
         return if plain.is_nan() { NAN } else { 0.0 };
     }
-    let square = big(att2).mul_full_prec(&big(d * d));
-    let denominator = big(att0).add_full_prec(&big(att1 * d)).add_full_prec(&square);
+    // The terms span 833 bits at most, so these sums are exact. `add_full_prec` mishandles a zero operand.
+    let add = |sum: BigFloat, term: f64| sum.add(&big(term), 896, RoundingMode::None);
+    let denominator = add(add(big(att2).mul_full_prec(&big(d * d)), att0), att1 * d);
     if denominator.is_zero() {
         return f32::INFINITY;
     }
@@ -76,7 +77,8 @@ pub fn spot_factor(spot: &Spot, rho: f32) -> f32 {
         } else if rho <= outer {
             big(0.0)
         } else {
-            let (height, width) = (rho.sub_full_prec(&outer), inner.sub_full_prec(&outer));
+            // Exact: nothing here exceeds 1, and the last bit of rho is 2^-149 or more.
+            let [height, width] = [&rho, &inner].map(|top| top.sub(&outer, bound.precision + 192, RoundingMode::None));
             bound.power(&height.div(&width, bound.precision, ramp_bound.direction), spot.falloff)
         }
     })
