@@ -70,7 +70,16 @@ pub fn digest(requests: &[NamedScenes]) -> String {
     for request in requests {
         hash.update(encode(request).expect("scenes are plain data"));
     }
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hash.finalize())
+}
+
+/// The SHA-256 of `bytes`, in hex.
+pub fn sha256(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub fn write_scenes(writer: &mut impl Write, suite_version: &str, requests: &[NamedScenes]) -> io::Result<()> {

@@ -1,7 +1,14 @@
 //! The implementations that can be put under test.
 
+mod answer;
+pub mod d3d9;
+pub mod exec;
+mod options;
+mod process;
+
 use fogcheck_oracle::{Formula, Pixel, Scene};
 pub use fogcheck_protocol::Device;
+pub use options::{Kind, Options};
 
 /// An implementation under test.
 pub trait Backend: Sync {

@@ -1,0 +1,105 @@
+//! The `d3d9` backend: the probe, run directly on Windows and under Wine elsewhere.
+
+#[cfg(unix)]
+mod display;
+mod dll;
+#[cfg(unix)]
+mod prefix;
+#[cfg_attr(unix, path = "d3d9/wine.rs")]
+#[cfg_attr(windows, path = "d3d9/windows.rs")]
+mod system;
+
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use fogcheck_protocol::sha256;
+
+use super::exec::{Exec, Launcher};
+use dll::{Bits, Dll};
+use system::System;
+
+/// A first start compiles shaders and fills caches, so a short time limit for draws does not apply to it.
+const LEAST_START_TIME: Duration = Duration::from_secs(30);
+
+/// Which Direct3D 9 to test, and how.
+pub struct Settings {
+    /// The DLL to test in place of the system's.
+    pub dll: Option<PathBuf>,
+    pub wine: Option<PathBuf>,
+    /// The probe, or a folder that holds both probes.
+    pub probe: Option<PathBuf>,
+    pub adapter: Option<u32>,
+    pub software_vertex_processing: bool,
+    pub timeout: Duration,
+    /// A file that gets the driver's standard error.
+    pub log: Option<File>,
+}
+
+/// Starts the probe on the chosen Direct3D 9.
+pub fn start(settings: Settings) -> anyhow::Result<Exec> {
+    let dll = settings.dll.as_deref().map(Dll::open).transpose()?;
+    let probe = find_probe(settings.probe.as_deref(), dll.as_ref().map_or(Bits::SixtyFour, |dll| dll.bits))?;
+    let bits = dll::program_bits(&probe)?;
+    if let Some(dll) = &dll {
+        let (dll_bits, dll, probe) = (dll.bits, dll.path.display(), probe.display());
+        ensure!(dll_bits == bits, "{dll} is {dll_bits}-bit and {probe} is {bits}-bit: give the probe's folder instead");
+    }
+    let system = System::prepare(settings.wine.as_deref(), bits)?;
+    let mut args = Vec::new();
+    let mut original_sha256 = None;
+    if let Some(dll) = &dll {
+        let stand_in = system.stand_in(dll)?;
+        args.extend(["--dll".into(), System::windows_path(stand_in.as_ref().unwrap_or(&dll.path))]);
+        if stand_in.is_some() {
+            original_sha256 = Some(sha256(&fs::read(&dll.path)?));
+        }
+    }
+    if let Some(adapter) = settings.adapter {
+        args.extend(["--adapter".into(), adapter.to_string().into()]);
+    }
+    if settings.software_vertex_processing {
+        args.push("--software-vertex-processing".into());
+    }
+    let dxvk_config = dll.as_ref().and_then(dxvk_config_beside);
+    let has_dll = dll.is_some();
+    let spawn = Box::new(move || {
+        let mut command = system.command(&probe, has_dll);
+        command.args(&args).envs(dxvk_config.iter().map(|file| ("DXVK_CONFIG_FILE", System::windows_path(file))));
+        system.spawn(command, settings.log.as_ref()).with_context(|| format!("can't run {}", probe.display()))
+    });
+    let start_timeout = settings.timeout.max(LEAST_START_TIME);
+    let mut backend = Exec::launch(Launcher { spawn, start_timeout, timeout: settings.timeout })?;
+    backend.device.dll_sha256 = original_sha256.or(backend.device.dll_sha256);
+    Ok(backend)
+}
+
+/// DXVK looks for its config file only in the working directory, which for a game is also the DLL's folder.
+fn dxvk_config_beside(dll: &Dll) -> Option<PathBuf> {
+    const NAME: &str = "dxvk.conf";
+    let has_another = env::var_os("DXVK_CONFIG_FILE").is_some() || Path::new(NAME).exists();
+    Some(dll.path.with_file_name(NAME)).filter(|file| !has_another && file.exists())
+}
+
+fn find_probe(given: Option<&Path>, bits: Bits) -> anyhow::Result<PathBuf> {
+    const REMEDY: &str = "build it with `cargo xtask probe` in fogcheck's source or take it from a release archive, \
+                          then put it beside fogcheck or give its place with --probe";
+    let name = format!("fogcheck-probe{bits}.exe");
+    let probe = match given {
+        Some(path) => {
+            let probe = if path.is_dir() { path.join(name) } else { path.into() };
+            ensure!(probe.is_file(), "there is no probe at {}: {REMEDY}", probe.display());
+            probe
+        }
+        None => {
+            let program = env::current_exe().context("can't tell where fogcheck itself is")?;
+            // In a checkout the program is in target/PROFILE, or one folder deeper, and the probes in target/probe.
+            let in_checkout = program.ancestors().skip(2).take(2).map(|folder| folder.join("probe").join(&name));
+            let mut places = std::iter::once(program.with_file_name(&name)).chain(in_checkout);
+            places.find(|place| place.is_file()).with_context(|| format!("the probe {name} is missing: {REMEDY}"))?
+        }
+    };
+    Ok(std::path::absolute(probe)?)
+}

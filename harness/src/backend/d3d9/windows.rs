@@ -1,0 +1,38 @@
+//! Running the probe on Windows itself.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::ensure;
+
+use super::dll::{Bits, Dll};
+use crate::backend::process::{Care, Process};
+
+pub struct System;
+
+impl System {
+    pub fn prepare(wine: Option<&Path>, _: Bits) -> anyhow::Result<Self> {
+        ensure!(wine.is_none(), "on Windows the probe runs directly: remove --wine");
+        Ok(Self)
+    }
+
+    pub fn windows_path(path: &Path) -> OsString {
+        path.into()
+    }
+
+    /// Windows loads any DLL as it is.
+    pub fn stand_in(&self, _: &Dll) -> anyhow::Result<Option<PathBuf>> {
+        Ok(None)
+    }
+
+    pub fn command(&self, program: &Path, _has_dll: bool) -> Command {
+        Command::new(program)
+    }
+
+    pub fn spawn(&self, command: Command, log: Option<&File>) -> io::Result<Process> {
+        Process::spawn(command, Care { log, ..Care::default() })
+    }
+}

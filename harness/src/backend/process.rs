@@ -1,0 +1,103 @@
+//! Child processes that end with the harness, however it ends.
+
+#[cfg_attr(unix, path = "process/guard_unix.rs")]
+#[cfg_attr(windows, path = "process/guard_windows.rs")]
+mod guard;
+mod stderr;
+
+use std::fs::File;
+use std::io;
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use guard::Guard;
+use stderr::Stderr;
+pub use stderr::printable;
+
+/// How long a pipe may stay open after its writers were killed. One that outlasts this has a writer that got away.
+pub const DRAIN_TIME: Duration = Duration::from_millis(500);
+
+/// What to do for a child besides starting it.
+#[derive(Clone, Copy, Default)]
+pub struct Care<'a> {
+    /// Also end the descendants that detach themselves, as Wine's do. Only for a child that shares none of them.
+    pub ends_daemons: bool,
+    /// A locked file, which stays locked until the last process has ended.
+    pub lock: Option<&'a File>,
+    /// A file that gets all of the child's standard error.
+    pub log: Option<&'a File>,
+}
+
+/// A running program with its descendants. Dropping it ends them all.
+pub struct Process {
+    child: Child,
+    guard: Option<Guard>,
+    stderr: Stderr,
+}
+
+impl Process {
+    pub fn spawn(mut command: Command, care: Care) -> io::Result<Self> {
+        let log = care.log.map(File::try_clone).transpose()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (guard, mut child) = Guard::spawn(command, care)?;
+        let stderr = Stderr::follow(child.stderr.take().expect("standard error is piped"), log);
+        Ok(Self { child, guard: Some(guard), stderr })
+    }
+
+    /// The child's standard input and output. Call this once.
+    pub fn take_pipes(&mut self) -> (ChildStdin, ChildStdout) {
+        self.child.stdin.take().zip(self.child.stdout.take()).expect("the pipes are taken once")
+    }
+
+    /// The child's exit status, if it ends within `time`.
+    pub fn exit_within(&mut self, time: Duration) -> Option<ExitStatus> {
+        poll(time, || self.child.try_wait().ok().flatten())
+    }
+
+    /// Whether the child and every descendant that shares its standard error end within `time`.
+    pub fn all_end_within(&self, time: Duration) -> bool {
+        self.stderr.closes_within(time)
+    }
+
+    /// Ends the child and its descendants.
+    pub fn stop(&mut self) {
+        if self.guard.take().is_some() {
+            // These fail only for a child that has ended already.
+            _ = self.child.kill();
+            _ = self.child.wait();
+        }
+    }
+
+    /// Forgets what the child has written to standard error so far.
+    pub fn forget_stderr(&self) {
+        self.stderr.forget();
+    }
+
+    /// Ends the child, and returns `event` followed by the last lines of its standard error.
+    pub fn stop_and_explain(&mut self, event: &str) -> String {
+        self.stop();
+        self.stderr.closes_within(DRAIN_TIME);
+        match self.stderr.last_lines() {
+            lines if lines.is_empty() => event.into(),
+            lines => format!("{event}; its last output: {lines}"),
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+/// The first thing that `look` finds within `time`.
+fn poll<T>(time: Duration, mut look: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    loop {
+        match look() {
+            None if start.elapsed() < time => thread::sleep(Duration::from_millis(1)),
+            found => return found,
+        }
+    }
+}
