@@ -7,8 +7,16 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use crate::summary::describe_sample;
 use crate::{CaseChange, Comparison, Row, Run, Status, Verdict, findings, plain};
 
-/// The contents of `junit.xml`. Given a baseline's check, exactly its regressions fail, and known failures are skipped.
-pub fn junit(run: &Run, check: Option<&Comparison>) -> String {
+/// The contents of `junit.xml`, with a suite for each run.
+///
+/// Given a baseline's check, exactly its regressions fail, and known failures are skipped.
+pub fn junit<'a>(runs: impl IntoIterator<Item = &'a Run>, check: Option<&Comparison>) -> String {
+    let mut report = Report::new("fogcheck");
+    report.add_test_suites(runs.into_iter().map(|run| suite(run, check)));
+    report.to_string().expect("writing to memory cannot fail")
+}
+
+fn suite(run: &Run, check: Option<&Comparison>) -> TestSuite {
     let causes = findings(run).causes();
     let mut regressions: BTreeMap<&str, &CaseChange> = BTreeMap::new();
     if let Some(check) = check {
@@ -44,10 +52,7 @@ pub fn junit(run: &Run, check: Option<&Comparison>) -> String {
         status.set_message(plain(&change.describe()));
         suite.add_test_case(test_case(missing, status));
     }
-
-    let mut report = Report::new("fogcheck");
-    report.add_test_suite(suite);
-    report.to_string().expect("writing to memory cannot fail")
+    suite
 }
 
 fn failure(row: &Row) -> TestCaseStatus {

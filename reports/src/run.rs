@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// Everything that a run stores in its output folder.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -202,6 +202,7 @@ pub struct SceneNote {
     pub expected: Vec<u32>,
     pub actual: Vec<u32>,
     /// For each sample, how far its worst channel lies outside the accepted interval; finite, and 0 where it passes.
+    #[serde(deserialize_with = "numbers")]
     pub excess: Vec<f32>,
     pub plot: Plot,
 }
@@ -212,5 +213,17 @@ pub struct Plot {
     pub x_label: String,
     pub y_label: String,
     /// Finite `[x, low, high, actual]`, sorted by x.
+    #[serde(deserialize_with = "points")]
     pub points: Vec<[f32; 4]>,
+}
+
+/// JSON stores a number that is not finite as `null`. One stray such number must not cost the whole run.
+fn numbers<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<f32>, D::Error> {
+    Ok(Vec::<Option<f32>>::deserialize(source)?.into_iter().map(|number| number.unwrap_or(f32::MAX)).collect())
+}
+
+/// Leaves out the points that have a `null`, for the same reason.
+fn points<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<[f32; 4]>, D::Error> {
+    let whole = |[x, low, high, actual]: [Option<f32>; 4]| Some([x?, low?, high?, actual?]);
+    Ok(Vec::deserialize(source)?.into_iter().filter_map(whole).collect())
 }

@@ -66,7 +66,7 @@ impl Run {
         write_together(&[
             (dir.join(MANIFEST), manifest.as_bytes()),
             (dir.join(FAILURES), &failures),
-            (dir.join(JUNIT), junit(self, check).as_bytes()),
+            (dir.join(JUNIT), junit([self], check).as_bytes()),
             (dir.join(RESULTS), &results),
         ])
     }

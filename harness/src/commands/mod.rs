@@ -1,5 +1,8 @@
 //! The command line: one module a command.
 
+mod diff;
+mod report;
+
 use std::process::ExitCode;
 
 /// Checks Direct3D 9 fog, fog blending and light attenuation.
@@ -12,10 +15,16 @@ pub struct Cli {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    Diff(diff::Args),
+    Report(report::Args),
+}
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self.command {}
+        match self.command {
+            Command::Diff(args) => diff::run(args),
+            Command::Report(args) => report::run(args),
+        }
     }
 }

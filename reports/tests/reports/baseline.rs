@@ -1,0 +1,191 @@
+//! Gating a run. Each kind of regression is checked against a stored baseline and in a diff, which must agree.
+
+use std::fs;
+
+use fogcheck_reports::{Baseline, Change, Comparison, Kind, Result, Row, Run, Status, junit};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::NamedTempFile;
+
+use crate::sample::{failing, hostile, mixed, row, run, version_1};
+
+const HEADER: &str = "case,status,kind,error_ceiling,failed_samples_ceiling,reason";
+
+fn parse(contents: impl AsRef<[u8]>) -> Result<Baseline> {
+    let file = NamedTempFile::new().unwrap();
+    fs::write(&file, contents).unwrap();
+    Baseline::read(file.path())
+}
+
+fn updated(mut baseline: Baseline, run: &Run, selected: fn(&str) -> bool) -> String {
+    let path = NamedTempFile::new().unwrap().into_temp_path();
+    baseline.update(run, selected);
+    baseline.write(&path).unwrap();
+    fs::read_to_string(&path).unwrap()
+}
+
+fn recorded(run: &Run) -> Baseline {
+    parse(updated(Baseline::default(), run, |_| true)).unwrap()
+}
+
+fn check(baseline: &Baseline, run: &Run) -> Comparison {
+    baseline.check(run, |_| true, &run.rows.iter().map(|row| row.case.as_str()).collect())
+}
+
+/// The change of one case, and whether it turns CI red.
+fn judge(old: impl Into<Option<Row>>, new: impl Into<Option<Row>>) -> (Change, bool) {
+    let (old, new) = (run(Vec::from_iter(old.into())), run(Vec::from_iter(new.into())));
+    let [gate, diff] = [check(&recorded(&old), &new), Comparison::between(&old, &new)]
+        .map(|comparison| (comparison.changes[0].change, comparison.has_regressions()));
+    assert_eq!(gate, diff);
+    gate
+}
+
+fn case(status: Status) -> Row {
+    row("a", status)
+}
+
+#[test]
+fn a_new_failure_is_a_regression() {
+    for now in [Status::Fail, Status::Flaky, Status::Crash, Status::Timeout] {
+        for before in [Some(Status::Pass), Some(Status::Info), Some(Status::Skip), None] {
+            assert_eq!(judge(before.map(case), case(now)), (Change::NewFailure, true));
+        }
+    }
+}
+
+#[test]
+fn a_larger_error_is_a_regression() {
+    for max_error in [0.125, f32::INFINITY, f32::NAN] {
+        let larger = Row { max_error, failed_samples: 1, ..case(Status::Fail) };
+        assert_eq!(judge(case(Status::Fail), larger), (Change::Grew, true));
+    }
+}
+
+#[test]
+fn more_failed_samples_are_a_regression() {
+    assert_eq!(judge(case(Status::Fail), Row { failed_samples: 11, ..case(Status::Fail) }), (Change::Grew, true));
+}
+
+#[test]
+fn a_precision_failure_that_now_breaks_a_rule_is_a_regression() {
+    assert_eq!(
+        judge(Row { kind: Some(Kind::Precision), ..case(Status::Fail) }, case(Status::Fail)),
+        (Change::Grew, true)
+    );
+}
+
+#[test]
+fn a_failure_that_now_crashes_hangs_or_flakes_is_a_regression() {
+    for now in [Status::Crash, Status::Timeout, Status::Flaky] {
+        assert_eq!(judge(case(Status::Fail), case(now)), (Change::Grew, true));
+    }
+}
+
+#[test]
+fn a_pass_that_became_a_skip_is_a_regression() {
+    assert_eq!(judge(case(Status::Pass), case(Status::Skip)), (Change::Skipped, true));
+}
+
+#[test]
+fn a_case_that_went_missing_is_a_regression() {
+    assert_eq!(judge(case(Status::Pass), None), (Change::Missing, true));
+}
+
+#[test]
+fn what_got_no_worse_is_reported_and_stays_green() {
+    assert_eq!(judge(case(Status::Fail), case(Status::Pass)), (Change::Fixed, false));
+    assert_eq!(judge(case(Status::Fail), Row { max_error: 0.1, ..case(Status::Fail) }), (Change::Shrank, false));
+    assert_eq!(judge(case(Status::Crash), case(Status::Fail)), (Change::Shrank, false));
+    assert_eq!(judge(case(Status::Crash), case(Status::Timeout)), (Change::Changed, false));
+    assert_eq!(judge(case(Status::Flaky), case(Status::Fail)), (Change::Changed, false));
+    assert_eq!(judge(case(Status::Fail), case(Status::Skip)), (Change::Changed, false));
+    assert_eq!(judge(None, case(Status::Pass)), (Change::Added, false));
+}
+
+#[test]
+fn a_run_matches_its_own_baseline() {
+    assert_eq!(check(&recorded(&mixed()), &mixed()), Comparison::default());
+    let hostile = Run { rows: hostile().rows[1..].to_vec(), ..hostile() };
+    assert_eq!(check(&recorded(&hostile), &hostile), Comparison::default());
+}
+
+#[test]
+fn a_version_1_baseline_opens() {
+    let (baseline, mut run) =
+        (Baseline::read(&version_1("baseline.csv")).unwrap(), Run::read(&version_1("run")).unwrap());
+    assert_eq!(check(&baseline, &run), Comparison::default());
+    run.rows.iter_mut().for_each(|row| row.max_error = 0.125);
+    assert_eq!(check(&baseline, &run).changes.len(), 2);
+}
+
+#[test]
+fn unselected_cases_are_not_missing_and_unknown_ones_are_named() {
+    let baseline = parse(format!("{HEADER}\na,pass\nb,pass\ntypo,fail")).unwrap();
+    let check = baseline.check(&run(vec![case(Status::Pass)]), |case| case == "a", &["a", "b"].into());
+    assert_eq!(check.changes, []);
+    assert!(check.warnings[0].contains("1 unknown case") && check.warnings[0].ends_with("typo"));
+}
+
+#[test]
+fn an_update_keeps_what_the_user_wrote() {
+    let before = format!(
+        "# Our driver\nOwner,{HEADER}\nAda,gone,pass\nBo,kept,fail,rule,0.5,99,\"Bug 12, \"\"slow\"\"\"\n\
+         # Not run here\nCy,unselected,crash,,,,'=why\n,fixed,fail,rule,1,1,diagnosed: x\n,lifted,fail,rule,,,\n"
+    );
+    let now = run(vec![failing("kept", "x"), failing("new", "y"), failing("lifted", ""), row("fixed", Status::Pass)]);
+    let expected = format!(
+        "# Our driver\n{HEADER},Owner\nfixed,pass,,,,,\nkept,fail,rule,0.124,10,\"Bug 12, \"\"slow\"\"\",Bo\n\
+         lifted,fail,rule,,,unexplained: table-distance,\nnew,fail,rule,0.124,10,diagnosed: y,\n\
+         # Not run here\nunselected,crash,,,,'=why,Cy\n"
+    );
+    assert_eq!(updated(parse(before).unwrap(), &now, |case| case != "unselected"), expected);
+}
+
+#[test]
+fn a_baseline_from_a_spreadsheet_reads_the_same() {
+    let clean = parse(format!("{HEADER}\na,fail,rule,1.24e-7,10,é\nb,pass,,,,\n")).unwrap();
+    let saved = "sep=;\r\nStatus;Case;Kind;Error Ceiling;Failed samples ceiling;Reason\r\n\
+                 Pass;b \r\n;;;;;\r\nFAIL;a;rule;1,24E-07;10,00;é\r\n";
+    assert_eq!(parse(format!("\u{feff}{saved}")).unwrap(), clean);
+    let utf16: Vec<u8> =
+        format!("\u{feff}{}", saved.replace(';', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(parse(utf16).unwrap(), clean);
+}
+
+#[test]
+fn a_faulty_baseline_is_refused_with_its_cause() {
+    for (rows, cause) in [
+        ("a,pass\nb,pass\na,fail", "line 4: duplicate case a, which is on line 2"),
+        ("a,failed", "line 2, column status: \"failed\" is not one of pass, fail"),
+        ("a,fail,rule,NaN", "column error_ceiling"),
+        ("a,fail,rule,0,5,10,why", "7 cells for 6 columns"),
+        (",pass", "names no case"),
+        ("<<<<<<< HEAD", "merge conflict"),
+    ] {
+        let message = parse(format!("{HEADER}\n{rows}\n")).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    assert!(parse(HEADER.replace("error_", "eror_")).unwrap_err().to_string().contains("lacks error_ceiling"));
+}
+
+#[test]
+fn junit_fails_only_regressions_once_there_is_a_baseline() {
+    let old = run(vec![failing("known", ""), row("gone", Status::Pass), row("new", Status::Pass)]);
+    let new = run(vec![failing("known", ""), failing("new", "")]);
+    let xml = junit([&new], Some(&check(&recorded(&old), &new)));
+    assert!(xml.contains(r#"tests="3" skipped="1" errors="0" failures="2""#), "{xml}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 64, ..Default::default() })]
+
+    #[test]
+    fn a_ceiling_admits_its_error_and_not_two_percent_more(bits in 0x0080_0000_u32..0x7f00_0000) {
+        let with = |max_error| run(vec![Row { max_error, samples: 1, ..case(Status::Fail) }]);
+        let error = f32::from_bits(bits);
+        let baseline = recorded(&with(error));
+        prop_assert_eq!(check(&baseline, &with(error)), Comparison::default());
+        prop_assert!(check(&baseline, &with(error * 1.02)).has_regressions());
+    }
+}

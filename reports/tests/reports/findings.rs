@@ -1,0 +1,56 @@
+//! Ranking faults, and the summary.
+
+use fogcheck_reports::{Row, Run, Status, findings, summary};
+
+use crate::sample::{failing, mixed, row, run};
+
+/// Each finding's faults and number of cases.
+fn ranking(run: &Run) -> Vec<String> {
+    findings(run).diagnosed.iter().map(|found| format!("{} {}", found.faults.join("|"), found.cases.len())).collect()
+}
+
+#[test]
+fn the_fault_that_explains_most_comes_first_and_its_lookalike_goes() {
+    let run = run(vec![failing("a", "narrow|wide"), failing("b", "wide"), failing("c", "other"), failing("d", "wide")]);
+    assert_eq!(ranking(&run), ["wide 3", "other 1"]);
+}
+
+#[test]
+fn faults_that_explain_the_same_cases_are_listed_together() {
+    assert_eq!(ranking(&run(vec![failing("a", "x|y|z"), failing("b", "x|y")])), ["x|y 2"]);
+}
+
+#[test]
+fn a_case_with_two_faults_counts_for_both_and_is_the_last_choice_of_example() {
+    let run = run(vec![
+        Row { samples: 4, ..failing("a", "x+y") },
+        failing("b", "x"),
+        Row { samples: 9, ..failing("c", "x") },
+    ]);
+    assert_eq!(ranking(&run), ["x 3", "y 1"]);
+    let first = &findings(&run).diagnosed[0];
+    assert_eq!((first.example.case.as_str(), first.sample.unwrap().case.as_str()), ("c", "c"));
+}
+
+#[test]
+fn a_refuted_fault_explains_nothing() {
+    let mut run =
+        run(vec![failing("a", "wrong"), failing("b", "wrong|right"), failing("c", "right+wrong"), failing("d", "")]);
+    run.notes.faults.get_mut("wrong").unwrap().refuted_by = Some("passing".into());
+    assert_eq!(ranking(&run), ["right 1"]);
+    assert_eq!(findings(&run).unexplained[0].cases.len(), 3);
+    assert!(summary(&run).contains("resembles wrong, which would also fail passing"));
+}
+
+#[test]
+fn unsettled_findings_come_last_and_repeat_no_fault() {
+    let info = |case, fault: &str| Row { fault: fault.into(), ..row(case, Status::Info) };
+    let run = run(vec![info("a", "quirk"), info("b", "quirk"), info("c", "bug"), info("d", ""), failing("e", "bug")]);
+    assert_eq!(ranking(&run), ["bug 1", "quirk 2"]);
+    assert!(findings(&run).diagnosed[1].is_unsettled() && findings(&run).unexplained.is_empty());
+}
+
+#[test]
+fn the_summary_leads_with_causes() {
+    insta::assert_snapshot!(summary(&mixed()));
+}
