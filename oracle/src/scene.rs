@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use light::{ColorSource, Light, LightType, Lighting, Material};
 pub use validate::SceneError;
+pub(crate) use validate::require;
 
 use crate::{Fog, FogMode, FogStage, TargetFormat};
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Argb, float_text, is_default};
-use crate::{Attenuation, Spot};
+use crate::{Attenuation, Formula, Spot};
 
 /// The lighting render states, the lights and the material.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -159,6 +159,19 @@ impl Default for Light {
 }
 
 impl Light {
+    /// Whether the fields that the light's type uses have documented values.
+    pub(crate) fn is_valid(&self) -> bool {
+        // The documentation ends ranges at the square root of the largest float.
+        let fades = Formula::Attenuation(self.attenuation()).is_defined() && self.range <= f32::MAX.sqrt();
+        let points = self.direction != [0.0; 3];
+        match self.kind {
+            LightType::Point => fades,
+            LightType::Spot => fades && points && Formula::Spot(self.spot()).is_defined(),
+            LightType::Directional => points,
+            LightType::Invalid => false,
+        }
+    }
+
     /// The light's attenuation formula.
     pub fn attenuation(&self) -> Attenuation {
         Attenuation { range: self.range, att0: self.att0, att1: self.att1, att2: self.att2 }

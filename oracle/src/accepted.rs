@@ -1,0 +1,125 @@
+//! The two answers for a single formula: its reference, and the values that a profile accepts.
+
+use crate::expectation::other_answers;
+use crate::forks::Forks;
+use crate::interval::Interval;
+use crate::number::Number;
+use crate::pipeline::{Trail, note_formula, table_factor, vertex_factor};
+use crate::profile::Bounds;
+use crate::reference::batch;
+use crate::{Fog, FogMode, FogStage, Formula, Profile, Quirks, Range, Set, reference};
+
+/// The values that a profile accepts: one range, or one for each side of a branch that rounding can send either way.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Accepted(Vec<Range>);
+
+impl Accepted {
+    /// Whether `value` is accepted.
+    pub fn contains(&self, value: f32) -> bool {
+        self.0.iter().any(|range| range.contains(value))
+    }
+
+    /// The range from the least accepted value to the greatest.
+    pub fn hull(&self) -> Range {
+        self.0.iter().copied().fold(self.0[0], Range::hull)
+    }
+
+    /// Whether any value would be accepted, because Direct3D leaves the inputs undefined.
+    pub fn is_undecided(&self) -> bool {
+        self.hull() == Range::ANYTHING
+    }
+}
+
+impl Formula {
+    /// The exact value at `input`, rounded once.
+    pub fn reference(&self, input: f32) -> f32 {
+        match self {
+            Self::Fog(fog) => reference::fog_factor(fog, input),
+            Self::Attenuation(light) => reference::attenuation(light, input),
+            Self::Spot(spot) => reference::spot_factor(spot, input),
+            Self::Blend(blend) => reference::blend(input, blend.color, blend.fog_color),
+        }
+    }
+
+    /// The reference at each input, on SIMD.
+    ///
+    /// # Panics
+    /// If the slices differ in length.
+    pub fn references(&self, inputs: &[f32], out: &mut [f32]) {
+        match self {
+            Self::Fog(fog) => batch::fog_factors(fog, inputs, out),
+            Self::Attenuation(light) => batch::attenuations(light, inputs, out),
+            Self::Spot(spot) => batch::spot_factors(spot, inputs, out),
+            Self::Blend(blend) => batch::blends(inputs, &vec![blend.color; inputs.len()], blend.fog_color, out),
+        }
+    }
+
+    /// What an implementation may compute at `input`.
+    ///
+    /// ```
+    /// use fogcheck_oracle::{Fog, FogMode, Formula, Profile};
+    ///
+    /// let formula = Formula::Fog(Fog { density: 0.66, ..Fog::new(FogMode::Exp) });
+    /// let accepted = formula.accepted(0.5, Profile::Fp32);
+    /// assert!(accepted.contains((-0.5f32 * 0.66).exp()));
+    /// assert!(!accepted.contains((-0.5f32 * 0.66).exp2()));
+    /// ```
+    pub fn accepted(&self, input: f32, profile: Profile) -> Accepted {
+        let Some(bounds) = profile.bounds() else { return Accepted(vec![Range::exactly(self.reference(input))]) };
+        if !(input.is_finite() && self.is_defined()) {
+            return Accepted(vec![Range::ANYTHING]);
+        }
+        let at_vertex = Interval::new(input, bounds.vertex);
+        let intervals = match self {
+            Self::Fog(fog) => Some(fog_factors(fog, input, bounds)),
+            Self::Attenuation(light) => Forks::outcomes(|forks| at_vertex.attenuation(light, forks)),
+            Self::Spot(spot) => Forks::outcomes(|forks| at_vertex.spot_factor(spot, forks)),
+            Self::Blend(blend) => {
+                let [factor, color, fog] =
+                    [input, blend.color, blend.fog_color].map(|x| Interval::new(x, bounds.pixel));
+                let blended = factor.give_or_take(bounds.factor).blend(color.give_or_take(bounds.color), fog);
+                Some(vec![blended.give_or_take(bounds.combiner)])
+            }
+        };
+        Accepted(intervals.expect("a formula has at most two branches").into_iter().map(Range::of).collect())
+    }
+
+    /// Whether Direct3D defines the formula for its parameters.
+    pub(crate) fn is_defined(&self) -> bool {
+        let is_size = |value: f32| (0.0..f32::INFINITY).contains(&value);
+        match *self {
+            Self::Fog(Fog { mode: FogMode::Linear, start, end, .. }) => start.is_finite() && end.is_finite(),
+            Self::Fog(fog) => is_size(fog.density),
+            Self::Attenuation(light) => {
+                let terms = [light.att0, light.att1, light.att2];
+                light.range >= 0.0 && terms.into_iter().all(is_size) && terms != [0.0; 3]
+            }
+            Self::Spot(spot) => {
+                is_size(spot.falloff) && (0.0..=spot.phi).contains(&spot.theta) && spot.phi <= std::f32::consts::PI
+            }
+            Self::Blend(blend) => blend.color.is_finite() && blend.fog_color.is_finite(),
+        }
+    }
+}
+
+/// The factor under each candidate of the unsettled questions that the formula raises.
+fn fog_factors(fog: &Fog, distance: f32, bounds: &'static Bounds) -> Vec<Interval> {
+    let run = |quirks: Quirks| {
+        let mut trail = Trail::new(bounds, true, quirks);
+        let factor = match fog.stage {
+            FogStage::Table => {
+                note_formula(fog, &mut trail);
+                table_factor(fog, Interval::new(distance, bounds.pixel), bounds, quirks)
+            }
+            FogStage::Vertex => {
+                let factor = vertex_factor(fog, Interval::new(distance, bounds.vertex), &mut trail);
+                factor.give_or_take(bounds.factor).saturate()
+            }
+        };
+        (factor, trail.asked)
+    };
+    let (usual, asked) = run(Set::EMPTY);
+    let mut factors = other_answers(Set::EMPTY, asked, run);
+    factors.push(usual);
+    factors
+}

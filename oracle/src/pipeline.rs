@@ -1,0 +1,209 @@
+//! A scene's way to its pixels, written once over a [`Number`].
+
+mod color;
+mod coverage;
+mod factor;
+mod lighting;
+mod raster;
+mod transform;
+
+use color::Colors;
+use factor::Factor;
+pub(crate) use factor::{note_formula, table_factor, vertex_factor};
+use raster::Raster;
+pub(crate) use raster::Weights;
+use transform::Placed;
+
+use crate::forks::Forks;
+use crate::number::Number;
+use crate::profile::{Bounds, FRAME_BLEND_STEPS};
+use crate::scene::{AlphaBlend, Argb, BACKGROUND, PixelShader, StateRoute};
+use crate::{Encoding, Quirk, Quirks, Rule, Scene, Set};
+
+/// What one run through the pipeline assumes, and which rules and quirks it meets on the way.
+pub(crate) struct Trail {
+    pub bounds: &'static Bounds,
+    pub has_w_fog: bool,
+    quirks: Quirks,
+    pub asked: Quirks,
+    pub rules: Set<Rule>,
+}
+
+impl Trail {
+    pub fn new(bounds: &'static Bounds, has_w_fog: bool, quirks: Quirks) -> Self {
+        Self { bounds, has_w_fog, quirks, asked: Set::EMPTY, rules: Set::EMPTY }
+    }
+
+    /// Notes that `rule` bears on the scene if `applies`, and returns `applies`.
+    pub fn when(&mut self, applies: bool, rule: Rule) -> bool {
+        if applies {
+            self.meet(rule);
+        }
+        applies
+    }
+
+    pub fn meet(&mut self, rule: Rule) {
+        self.rules = self.rules.with(rule);
+    }
+
+    /// Whether this run has `quirk`. The run without it, or with it, is then a candidate too.
+    pub fn has(&mut self, quirk: Quirk) -> bool {
+        self.meet(quirk.rule);
+        self.asked = self.asked.with(quirk);
+        self.quirks.has(quirk)
+    }
+}
+
+/// A scene after its vertex stage.
+pub(crate) struct Pipeline<'a, N> {
+    scene: &'a Scene,
+    bounds: &'static Bounds,
+    raster: Raster,
+    colors: Colors<N>,
+    factor: Option<Factor<N>>,
+    texture: Option<[N; 4]>,
+    fog_color: [N; 4],
+    quirks: Quirks,
+}
+
+/// The values on the way to one pixel.
+pub(crate) struct Shaded<N> {
+    pub distance: Option<N>,
+    pub factor: Option<N>,
+    pub unfogged: [N; 4],
+    pub color: [N; 4],
+}
+
+/// The three corners of a primitive. A point or a line repeats its last vertex.
+fn corners<T: Copy>(per_vertex: &[T]) -> [T; 3] {
+    [0, 1, 2].map(|corner| per_vertex[corner.min(per_vertex.len() - 1)])
+}
+
+/// A `D3DCOLOR`, divided by 255 or multiplied by its reciprocal.
+fn unpack<N: Number>(color: Argb, like: N) -> [N; 4] {
+    color.rgba().map(|byte| {
+        let byte = f32::from(byte);
+        like.like(byte / 255.0).or(like.like(byte) * like.like(1.0 / 255.0)).saturate()
+    })
+}
+
+impl<'a, N: Number> Pipeline<'a, N> {
+    pub fn new(scene: &'a Scene, trail: &mut Trail, forks: &mut Forks) -> Self {
+        let placed: Vec<Placed<N>> = transform::place(scene, trail);
+        let colors = Colors::new(scene, &placed, trail, forks);
+        let factor = Factor::new(scene, &placed, &colors, trail);
+        note_pixel_stage(scene, factor.is_some(), trail);
+        let zero = N::new(0.0, trail.bounds.pixel);
+        Self {
+            scene,
+            bounds: trail.bounds,
+            raster: Raster::new(&placed, trail.bounds),
+            colors,
+            factor,
+            texture: scene.texture.map(|texel| unpack(texel, zero)),
+            fog_color: unpack(scene.fog.color, zero),
+            // The pixel stage may rely only on what the trail knows about.
+            quirks: trail.asked.iter().filter(|&quirk| trail.quirks.has(quirk)).collect(),
+        }
+    }
+
+    pub fn shade(&self, at: [u32; 2]) -> Shaded<N> {
+        let corrected = self.raster.corrected_weights(at);
+        let on_screen = || self.raster.screen_weights(at);
+        let (distance, factor) = match &self.factor {
+            Some(factor) => {
+                let (distance, factor) = factor.at(&corrected, on_screen, self.bounds, self.quirks);
+                (distance, Some(factor))
+            }
+            None => (None, None),
+        };
+        let weights = if self.quirks.has(Quirk::AffineColor) { on_screen() } else { corrected };
+        let input = |corners| N::interpolate(corners, &weights).on(self.bounds.pixel).give_or_take(self.bounds.color);
+
+        let mut unfogged = self.colors.diffuse.map(input);
+        if let Some(texel) = self.texture {
+            unfogged = std::array::from_fn(|channel| unfogged[channel] * texel[channel]);
+        }
+        if self.scene.show_specular_alpha {
+            unfogged = [self.v1_alpha(input(self.colors.specular[3]), factor); 4];
+        }
+        let mut color = unfogged;
+        for channel in 0..3 {
+            let specular = self.scene.specular_enable.then(|| input(self.colors.specular[channel]));
+            let fog = |value| factor.map_or(value, |f| f.blend(value, self.fog_color[channel]));
+            let add = |value: N| specular.map_or(value, |specular| self.add_specular(value, specular));
+            let encode = |value| if self.scene.srgb_write { to_srgb(value) } else { value };
+            unfogged[channel] = add(color[channel]);
+            color[channel] = if self.quirks.has(Quirk::FogBeforeSpecular) {
+                encode(add(fog(color[channel])))
+            } else if self.quirks.has(Quirk::FogAfterSrgb) {
+                fog(encode(unfogged[channel]))
+            } else {
+                encode(fog(unfogged[channel]))
+            };
+        }
+        if self.scene.pixel_shader < Some(PixelShader::Ps20) {
+            color = color.map(|value| value.give_or_take(self.bounds.combiner));
+        }
+        Shaded { distance, factor, unfogged, color: self.blend_with_target(color) }
+    }
+
+    fn add_specular(&self, color: N, specular: N) -> N {
+        if self.quirks.has(Quirk::UnclampedSum) { color + specular } else { (color + specular).saturate() }
+    }
+
+    fn v1_alpha(&self, specular_alpha: N, factor: Option<N>) -> N {
+        match factor {
+            Some(factor) if self.quirks.has(Quirk::FactorInV1) => factor,
+            _ if self.quirks.has(Quirk::ZeroInV1) => specular_alpha.like(0.0),
+            _ => specular_alpha,
+        }
+    }
+
+    fn blend_with_target(&self, color: [N; 4]) -> [N; 4] {
+        let Some(mode) = self.scene.alpha_blend else { return color };
+        let (background, alpha) = (unpack(BACKGROUND, color[3]), color[3]);
+        let step = match self.scene.target.channels()[0] {
+            Encoding::Unorm(max) => 1.0 / f64::from(max),
+            Encoding::Half => half::f16::EPSILON.into(),
+            Encoding::Single => f32::EPSILON.into(),
+        };
+        std::array::from_fn(|channel| {
+            let blended = match mode {
+                AlphaBlend::Over => alpha.blend(color[channel], background[channel]),
+                AlphaBlend::Multiply => color[channel] * background[channel],
+            };
+            blended.give_or_take(FRAME_BLEND_STEPS * step)
+        })
+    }
+}
+
+/// Notes the rules, and asks about the quirks, that [`Pipeline::shade`] will meet.
+fn note_pixel_stage(scene: &Scene, is_fogged: bool, trail: &mut Trail) {
+    trail.when(scene.set_by != StateRoute::Calls, Rule::CurrentState);
+    trail.when(scene.has_non_finite_number(), Rule::NonFinite);
+    let mut ask = |applies: bool, quirk| applies && trail.has(quirk);
+    ask(true, Quirk::AffineColor);
+    ask(scene.specular_enable, Quirk::UnclampedSum);
+    ask(scene.specular_enable && is_fogged, Quirk::FogBeforeSpecular);
+    ask(scene.srgb_write, Quirk::FogAfterSrgb);
+    ask(scene.show_specular_alpha, Quirk::FactorInV1);
+    ask(scene.show_specular_alpha, Quirk::ZeroInV1);
+    if trail.when(is_fogged, Rule::Blend) {
+        trail.meet(Rule::Alpha);
+        trail.when(scene.pixel_shader.is_some(), Rule::AfterShader);
+        trail.when(scene.texture.is_some(), Rule::AfterTexture);
+        trail.when(scene.alpha_blend.is_some(), Rule::BeforeFrameBlend);
+        trail.when(scene.second_target, Rule::FirstTarget);
+        trail.when(scene.vertices.len() < 3, Rule::Lines);
+    }
+}
+
+fn to_srgb<N: Number>(linear: N) -> N {
+    let linear = linear.saturate();
+    if linear.middle() <= 0.003_130_8 {
+        linear * linear.like(12.92)
+    } else {
+        linear.pow(1.0 / 2.4) * linear.like(1.055) - linear.like(0.055)
+    }
+}

@@ -1,0 +1,49 @@
+//! Whether every rasteriser draws a scene's samples.
+
+use super::raster::Raster;
+use super::{Trail, corners, transform};
+use crate::profile::FP32;
+use crate::scene::{SceneError, VertexType, require};
+use crate::{Scene, Set};
+
+/// How far a sample stays inside a triangle, and how near to a line or a point, in pixels.
+const CLEARANCE: f64 = 0.25;
+/// How far a sample stays from the ends of a line, in pixels.
+const LINE_END_CLEARANCE: f64 = 1.5;
+
+impl Scene {
+    /// Checks that the scene is valid and that its samples lie clear inside its primitive, where all rasterisers
+    /// agree that they are drawn.
+    pub fn check(&self) -> Result<(), SceneError> {
+        self.validate()?;
+        let placed = transform::place::<f32>(self, &mut Trail::new(&FP32, true, Set::EMPTY));
+        let is_pretransformed = self.vertex_type == VertexType::XyzRhw;
+        let is_in_front = placed.iter().all(|vertex| vertex.rhw > 0.0 && vertex.rhw.is_finite());
+        let has_no_rhw = is_pretransformed && placed.iter().all(|vertex| vertex.rhw == 0.0);
+        require(is_in_front || has_no_rhw, "every vertex must have a positive w")?;
+
+        let raster = Raster::new(&placed, &FP32);
+        let area = self.sample_area();
+        // The tests are convex, so the corners speak for all samples.
+        for at in [area.x, area.right() - 1].into_iter().flat_map(|x| [[x, area.y], [x, area.bottom() - 1]]) {
+            let (shares, steepness) = (raster.shares(at), raster.steepness());
+            let weights = raster.screen_weights(at);
+            let miss = |axis: usize| {
+                weights.mix(corners(&placed).map(|vertex| vertex.screen[axis].into())) - f64::from(at[axis])
+            };
+            let clearance = if placed.len() == 2 { LINE_END_CLEARANCE } else { CLEARANCE };
+            let is_inside = (0..placed.len()).all(|i| shares[i] >= clearance * steepness[i]);
+            require(
+                is_inside && miss(0).hypot(miss(1)) <= CLEARANCE,
+                "the samples must lie inside the primitive, clear of its edges: move it, or set samples",
+            )?;
+            let depth = weights.mix(corners(&placed).map(|vertex| vertex.depth.into()));
+            let escapes_clipping = is_pretransformed && !self.clipping && !self.z_enable;
+            require(
+                escapes_clipping || (0.0..=1.0).contains(&depth),
+                "the samples must lie between the near and the far plane",
+            )?;
+        }
+        Ok(())
+    }
+}

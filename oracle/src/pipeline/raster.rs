@@ -1,0 +1,128 @@
+//! How much each vertex counts at a pixel, and how far an implementation's interpolation may stray from that.
+
+use std::array::from_fn;
+
+use super::corners;
+use super::transform::Placed;
+use crate::number::Number;
+use crate::profile::{Bounds, LINE_SLIDE};
+
+/// A rasteriser may evaluate its planes from a far corner of the target. The rounding of that detour stays within
+/// the interpolation error of the plane's change over this many pixels.
+const PLANE_REACH: f64 = 256.0;
+
+/// A primitive on the screen.
+pub struct Raster {
+    origin: [f64; 2],
+    /// How each corner's share changes with x and with y. The first corner has the whole at the origin.
+    slopes: [[f64; 3]; 2],
+    rhw: [f64; 3],
+    /// The relative doubt in `rhw`.
+    rhw_error: f64,
+    /// How far a vertex may be from its place, in pixels.
+    displacement: f64,
+    interpolation_error: f64,
+}
+
+/// The corners' weights at one pixel.
+#[derive(Clone, Copy)]
+pub struct Weights {
+    shares: [f64; 3],
+    /// How far the shares change if the primitive is displaced in x and in y.
+    swings: [[f64; 3]; 2],
+    /// For each corner, the rounding error of its plane, relative to its value.
+    errors: [f64; 3],
+    rhw_error: f64,
+}
+
+fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+fn largest(values: [f64; 3]) -> f64 {
+    values.into_iter().fold(0.0, |largest, value| value.abs().max(largest))
+}
+
+impl Raster {
+    pub fn new<N: Number>(placed: &[Placed<N>], bounds: &Bounds) -> Self {
+        let vertices = corners(placed);
+        let [origin, second, third] = vertices.map(|vertex| vertex.screen.map(N::middle));
+        let [[ux, uy], [vx, vy]] = [second, third].map(|[x, y]| [x - origin[0], y - origin[1]]);
+        let (to_second, to_third, snap) = match placed.len() {
+            1 => ([0.0; 2], [0.0; 2], 0.0),
+            2 => ([ux, uy].map(|part| part / (ux * ux + uy * uy)), [0.0; 2], LINE_SLIDE),
+            _ => {
+                let area = ux * vy - uy * vx;
+                ([vy / area, -vx / area], [-uy / area, ux / area], bounds.snap)
+            }
+        };
+        let doubt = largest(vertices.map(|vertex| vertex.screen[0].radius().max(vertex.screen[1].radius())));
+        let mut rhw = vertices.map(|vertex| vertex.rhw.middle());
+        let mut rhw_error = largest(from_fn(|i| vertices[i].rhw.radius() / rhw[i]));
+        if rhw == [0.0; 3] {
+            (rhw, rhw_error) = ([1.0; 3], 0.0);
+        }
+        Self {
+            origin,
+            slopes: [0, 1].map(|axis| [-to_second[axis] - to_third[axis], to_second[axis], to_third[axis]]),
+            rhw,
+            rhw_error,
+            displacement: snap + doubt,
+            interpolation_error: bounds.interpolation,
+        }
+    }
+
+    /// The corners' shares of the screen at a pixel.
+    pub fn shares(&self, at: [u32; 2]) -> [f64; 3] {
+        let [x, y] = [0, 1].map(|axis| f64::from(at[axis]) - self.origin[axis]);
+        from_fn(|i| f64::from(i == 0) + self.slopes[0][i] * x + self.slopes[1][i] * y)
+    }
+
+    /// How fast each corner's share changes, per pixel.
+    pub fn steepness(&self) -> [f64; 3] {
+        from_fn(|i| self.slopes[0][i].hypot(self.slopes[1][i]))
+    }
+
+    /// For values that are linear on the screen.
+    pub fn screen_weights(&self, at: [u32; 2]) -> Weights {
+        self.weights(at, [1.0; 3], 0.0)
+    }
+
+    /// For values that are linear in space.
+    pub fn corrected_weights(&self, at: [u32; 2]) -> Weights {
+        self.weights(at, self.rhw, self.rhw_error)
+    }
+
+    fn weights(&self, at: [u32; 2], rhw: [f64; 3], rhw_error: f64) -> Weights {
+        let on_screen = self.shares(at);
+        let here = dot(on_screen, rhw);
+        let ratios = rhw.map(|rhw| rhw / here);
+        let shares = from_fn(|i| on_screen[i] * ratios[i]);
+        // Moving the vertices is the same as moving the pixel, by no more than they moved. The value is a ratio of
+        // two planes, whose denominator may shrink on the way.
+        let tilts = self.slopes.map(|slopes| dot(slopes, ratios));
+        let tilt = tilts[0].abs() + tilts[1].abs();
+        let reach = self.displacement / (1.0 - self.displacement * tilt).max(0.0);
+        let swing = |axis: usize| from_fn(|i| reach * (self.slopes[axis][i] * ratios[i] - shares[i] * tilts[axis]));
+        let errors = ratios.map(|ratio| self.interpolation_error * (ratio + PLANE_REACH * tilt));
+        Weights { shares, swings: [swing(0), swing(1)], errors, rhw_error }
+    }
+}
+
+impl Weights {
+    /// The value at the pixel. Equal values give that value exactly.
+    pub fn mix(&self, values: [f64; 3]) -> f64 {
+        let [first, second, third] = values;
+        if first == second && first == third { first } else { dot(self.shares, values) }
+    }
+
+    /// The least and the greatest value that an implementation may get at the pixel.
+    pub fn spread(&self, values: [f64; 3]) -> [f64; 2] {
+        let value = self.mix(values);
+        let displaced = dot(self.swings[0], values).abs() + dot(self.swings[1], values).abs();
+        let reweighted = 2.0 * self.rhw_error * dot(self.shares, values.map(|corner| (corner - value).abs())).abs();
+        let rounded = largest(from_fn(|i| self.errors[i] * values[i].abs().max(value.abs())));
+        let error = displaced + reweighted + rounded;
+        [value - error, value + error]
+    }
+}

@@ -1,0 +1,163 @@
+//! Vertices and normals on their way to eye space and the screen.
+
+use std::array::from_fn;
+
+use super::Trail;
+use crate::number::Number;
+use crate::profile::Unit;
+use crate::scene::{self, IDENTITY, Vertex, VertexType};
+use crate::{Quirk, Rule, Scene};
+
+pub type Vector<N> = [N; 3];
+type Matrix<N> = [[N; 4]; 4];
+
+/// A transformed vertex.
+#[derive(Clone, Copy)]
+pub struct Placed<N> {
+    /// Meaningful under fixed function only.
+    pub eye: [N; 4],
+    pub screen: [N; 2],
+    pub depth: N,
+    pub clip_z: N,
+    pub w: N,
+    pub rhw: N,
+}
+
+impl<N: Number> Placed<N> {
+    /// The position that lights and range fog measure from.
+    pub fn eye_point(&self, trail: &mut Trail) -> Vector<N> {
+        let [x, y, z, w] = self.eye;
+        // Blended weights add up to 1 only nearly, which is no projection.
+        let is_projective = (w.middle() - 1.0).abs() > 1e-4;
+        if is_projective && trail.has(Quirk::DividedEye) { scale([x, y, z], w.recip()) } else { [x, y, z] }
+    }
+}
+
+pub fn dot<N: Number, const SIZE: usize>(a: [N; SIZE], b: [N; SIZE]) -> N {
+    N::sum(&from_fn::<_, SIZE, _>(|i| a[i] * b[i]))
+}
+
+pub fn scale<N: Number, const SIZE: usize>(vector: [N; SIZE], factor: N) -> [N; SIZE] {
+    vector.map(|part| part * factor)
+}
+
+pub fn add<N: Number, const SIZE: usize>(a: [N; SIZE], b: [N; SIZE]) -> [N; SIZE] {
+    from_fn(|i| a[i] + b[i])
+}
+
+pub fn normalize<N: Number>(vector: Vector<N>) -> Vector<N> {
+    scale(vector, N::length(vector).recip())
+}
+
+/// A product of matrices, which a driver may apply one by one or multiply out first.
+pub struct Chain<N> {
+    unit: &'static Unit,
+    steps: Vec<Matrix<N>>,
+    /// The product, grouped from the left and from the right.
+    product: Matrix<N>,
+}
+
+fn apply<N: Number>(vector: [N; 4], matrix: &Matrix<N>) -> [N; 4] {
+    from_fn(|column| dot(vector, matrix.map(|row| row[column])))
+}
+
+fn either<N: Number>(a: [N; 4], b: [N; 4]) -> [N; 4] {
+    from_fn(|i| a[i].or(b[i]))
+}
+
+impl<N: Number> Chain<N> {
+    pub fn new(matrices: &[scene::Matrix], unit: &'static Unit) -> Self {
+        let convert = |matrix: &scene::Matrix| matrix.map(|row| row.map(|value| N::new(value, unit)));
+        let steps: Vec<_> = matrices.iter().filter(|&&matrix| matrix != IDENTITY).map(convert).collect();
+        let multiply = |a: Matrix<N>, b: Matrix<N>| a.map(|row| apply(row, &b));
+        let mut product = steps.iter().copied().reduce(multiply).unwrap_or_else(|| convert(&IDENTITY));
+        if let [first, second, third] = steps[..] {
+            let from_right = multiply(first, multiply(second, third));
+            product = from_fn(|row| either(product[row], from_right[row]));
+        }
+        Self { unit, steps, product }
+    }
+
+    /// Transforms a position, with `w` = 1, or a direction, with `w` = 0.
+    pub fn apply(&self, [x, y, z]: [f32; 3], w: f32) -> [N; 4] {
+        let vector = [x, y, z, w].map(|value| N::new(value, self.unit));
+        let stepwise = self.steps.iter().fold(vector, apply);
+        if self.steps.len() < 2 { stepwise } else { either(stepwise, apply(vector, &self.product)) }
+    }
+
+    /// The upper 3 x 3 of the inverse transpose of the whole 4 x 4 product, by cofactors.
+    pub fn normal_matrix(&self) -> [Vector<N>; 3] {
+        let others = |left_out: usize| [1, 2, 3].map(|step| (left_out + step) % 4);
+        let cofactor = |row: usize, column: usize| {
+            let [a, b, c] = others(row).map(|row| others(column).map(|column| self.product[row][column]));
+            let cross = from_fn(|i| b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3]);
+            if row % 2 == column % 2 { dot(a, cross) } else { -dot(a, cross) }
+        };
+        let inverse_determinant = dot(self.product[0], from_fn(|column| cofactor(0, column))).recip();
+        from_fn(|row| from_fn(|column| cofactor(row, column) * inverse_determinant))
+    }
+}
+
+/// The scene's world matrix, and the second one if it blends vertices.
+pub fn worlds(scene: &Scene) -> impl Iterator<Item = scene::Matrix> {
+    std::iter::once(scene.world).chain(scene.second_world)
+}
+
+/// What `transform` gives under the one world matrix, or its weighted mean under the two.
+pub fn blended<N: Number, T, const SIZE: usize>(
+    vertex: &Vertex,
+    per_world: &[T],
+    transform: impl Fn(&T) -> [N; SIZE],
+) -> [N; SIZE] {
+    let first = transform(&per_world[0]);
+    let Some(weight) = vertex.weight else { return first };
+    let weight = first[0].like(weight);
+    add(scale(first, weight), scale(transform(&per_world[1]), weight.like(1.0) - weight))
+}
+
+pub fn place<N: Number>(scene: &Scene, trail: &mut Trail) -> Vec<Placed<N>> {
+    let unit = trail.bounds.transform;
+    let given = |vertex: &Vertex| {
+        let [x, y, z] = vertex.position;
+        [x, y, z, vertex.w].map(|value| N::new(value, unit))
+    };
+    let vertices = scene.vertices.iter();
+    if scene.vertex_type == VertexType::XyzRhw {
+        let as_placed = |[x, y, z, rhw]: [N; 4]| Placed {
+            eye: [x, y, z, rhw],
+            screen: [x, y],
+            depth: z,
+            clip_z: z,
+            w: rhw.recip(),
+            rhw,
+        };
+        return vertices.map(given).map(as_placed).collect();
+    }
+    if scene.vertex_shader.is_some() {
+        return vertices.map(given).map(|clip| project(scene, clip, clip)).collect();
+    }
+    trail.when(scene.vertex_type == VertexType::Xyzw, Rule::InputW);
+    trail.when(scene.second_world.is_some(), Rule::VertexBlend);
+    trail.when(scene.process_vertices, Rule::ProcessVertices);
+    let to_eye: Vec<_> = worlds(scene).map(|world| Chain::new(&[world, scene.view], unit)).collect();
+    let to_clip: Vec<_> = worlds(scene).map(|world| Chain::new(&[world, scene.view, scene.projection], unit)).collect();
+    let projection = Chain::new(&[scene.projection], unit).product;
+    let transformed = |vertex: &Vertex| {
+        let through = |chains| blended(vertex, chains, |chain: &Chain<N>| chain.apply(vertex.position, 1.0));
+        let eye = through(&to_eye);
+        project(scene, eye, either(apply(eye, &projection), through(&to_clip)))
+    };
+    vertices.map(transformed).collect()
+}
+
+fn project<N: Number>(scene: &Scene, eye: [N; 4], [x, y, z, w]: [N; 4]) -> Placed<N> {
+    let rhw = w.recip();
+    let to_screen = |ndc: N, start: u32, size: u32| {
+        let half = size as f32 / 2.0;
+        ndc * w.like(half) + w.like(start as f32 + half)
+    };
+    let viewport = scene.viewport;
+    let screen = [to_screen(x * rhw, viewport.x, viewport.width), to_screen(-y * rhw, viewport.y, viewport.height)];
+    let depth = z * rhw;
+    Placed { eye, screen, depth, clip_z: z, w, rhw }
+}

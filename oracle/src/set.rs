@@ -1,0 +1,79 @@
+//! Small sets of rules or quirks.
+
+use std::marker::PhantomData;
+
+/// A fieldless enum of at most 128 values.
+pub trait Member: Copy + 'static {
+    /// Every value, in order.
+    const ALL: &[Self];
+
+    /// The value's position in [`Self::ALL`].
+    fn index(self) -> usize;
+}
+
+/// A set of the values of an enum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Set<T>(u128, PhantomData<T>);
+
+impl<T: Member> Set<T> {
+    /// The set without members.
+    pub const EMPTY: Self = Self(0, PhantomData);
+
+    /// Whether `member` is in the set.
+    pub fn has(self, member: T) -> bool {
+        self.0 >> member.index() & 1 == 1
+    }
+
+    /// The set with `member` added.
+    #[must_use]
+    pub fn with(self, member: T) -> Self {
+        Self(self.0 | 1 << member.index(), PhantomData)
+    }
+
+    /// The set with `member` added if it was absent, and removed if it was present.
+    #[must_use]
+    pub fn toggled(self, member: T) -> Self {
+        Self(self.0 ^ 1 << member.index(), PhantomData)
+    }
+
+    /// The members, in order.
+    pub fn iter(self) -> impl Iterator<Item = T> {
+        T::ALL.iter().copied().filter(move |&member| self.has(member))
+    }
+}
+
+impl<T: Member> FromIterator<T> for Set<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(members: I) -> Self {
+        members.into_iter().fold(Self::EMPTY, Self::with)
+    }
+}
+
+/// Declares an enum and a row of data for each of its values, in one list. A value dereferences to its row.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! table {
+    ($(#[$doc:meta])* $name:ident: $row:ident $fields:tt $($value:ident($($cell:expr),+ $(,)?),)+) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[allow(missing_docs, reason = "each value's row describes it")]
+        pub enum $name { $($value),+ }
+
+        impl $crate::Member for $name {
+            const ALL: &[Self] = &[$(Self::$value),+];
+
+            fn index(self) -> usize {
+                self as usize
+            }
+        }
+
+        impl std::ops::Deref for $name {
+            type Target = $row;
+
+            fn deref(&self) -> &$row {
+                static ROWS: &[$row] = &[$($crate::table!(@row $row $fields $($cell),+)),+];
+                &ROWS[*self as usize]
+            }
+        }
+    };
+    (@row $row:ident { $($field:ident),+ } $($cell:expr),+) => { $row { $($field: $cell),+ } };
+}
