@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::wire::{WireError, encode, read_message, write_message};
+use crate::wire::{WireError, encode, read_message, reason, write_message};
 
 /// The name that `fogcheck export` gives the file, and that the probe looks for.
 pub const SCENES_FILE_NAME: &str = "fogcheck-scenes.jsonl";
@@ -117,5 +117,5 @@ pub(crate) fn read_header<T: DeserializeOwned>(reader: &mut impl BufRead, kind: 
     if version != u64::from(FILE_VERSION) {
         return Err(FileError::Version(version));
     }
-    serde_json::from_value(header).map_err(|error| FileError::Damaged(format!("in its first line, {error}")))
+    serde_json::from_value(header).map_err(|error| FileError::Damaged(format!("in its first line, {}", reason(&error))))
 }

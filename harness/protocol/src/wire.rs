@@ -51,7 +51,7 @@ pub fn read_message<T: DeserializeOwned>(reader: &mut impl BufRead) -> Result<Op
         if !text.is_empty() {
             return match serde_json::from_slice(text) {
                 Ok(message) => Ok(Some(message)),
-                Err(error) if error.is_eof() && !is_whole => Err(WireError::CutShort),
+                Err(error) if !is_whole && error.column() >= text.len() => Err(WireError::CutShort),
                 Err(error) => Err(malformed(text, &error)),
             };
         }
@@ -62,7 +62,10 @@ pub fn read_message<T: DeserializeOwned>(reader: &mut impl BufRead) -> Result<Op
 
 fn malformed(line: &[u8], error: &serde_json::Error) -> WireError {
     let start = String::from_utf8_lossy(line).chars().take(QUOTED_CHARACTERS).collect();
-    // The parser's message can quote a field or a string of any length.
-    let reason = error.to_string().chars().filter(|c| !c.is_control()).take(8 * QUOTED_CHARACTERS).collect();
-    WireError::Malformed { start, reason }
+    WireError::Malformed { start, reason: reason(error) }
+}
+
+/// The parser's message, which can quote any field or string, as one short line.
+pub(crate) fn reason(error: &serde_json::Error) -> String {
+    error.to_string().chars().filter(|c| !c.is_control()).take(8 * QUOTED_CHARACTERS).collect()
 }

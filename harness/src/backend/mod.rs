@@ -1,6 +1,7 @@
 //! The implementations that can be put under test.
 
 mod answer;
+pub mod capture;
 pub mod d3d9;
 pub mod exec;
 mod options;

@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use fogcheck_reports::plain;
+
 use super::poll;
 
 const KEPT_BYTES: usize = 16 << 10;
@@ -55,5 +57,5 @@ impl Stderr {
 
 /// A driver's text as one short line that can't steer a terminal.
 pub fn printable(text: &str) -> String {
-    text.trim().chars().take(QUOTED_CHARACTERS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+    plain(&text.trim().chars().take(QUOTED_CHARACTERS).collect::<String>())
 }
