@@ -2,3 +2,5 @@
 
 pub mod backend;
 pub mod commands;
+pub mod input;
+pub mod scene_file;

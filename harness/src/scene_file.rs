@@ -1,0 +1,86 @@
+//! Users' scene files: JSON that holds one scene, or an array of scenes that are drawn in order.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, anyhow, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use fogcheck_oracle::Scene;
+use fogcheck_reports::{plain, write_atomically};
+use serde_json::value::RawValue;
+
+/// The largest file that is read, as UTF-8: about 50,000 scenes.
+pub const MAX_BYTES: usize = 64 << 20;
+/// An object or array is written on one line if it ends by this column.
+const LINE_WIDTH: usize = 120;
+
+/// Reads at least one scene, each of which passes [`Scene::check`]. The path `-` is standard input.
+pub fn read(path: &Path) -> anyhow::Result<Vec<Scene>> {
+    let (source, name) = crate::input::open(path)?;
+    let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(source);
+    let mut bytes = Vec::new();
+    decoded.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    ensure!(bytes.len() <= MAX_BYTES, "{name} is larger than {} MiB; split it into several files", MAX_BYTES >> 20);
+    let text = String::from_utf8(bytes).map_err(|_| anyhow!("{name} is not text; save it as UTF-8"))?;
+    let scenes = parse(&text).map_err(|problem| anyhow!("{name}, {}", plain(&problem)))?;
+    ensure!(!scenes.is_empty(), "{name} holds no scene");
+    Ok(scenes)
+}
+
+/// Replaces the file at `path`, wholly or not at all.
+pub fn write(path: &Path, scenes: &[Scene]) -> anyhow::Result<()> {
+    Ok(write_atomically(path, to_text(scenes).as_bytes())?)
+}
+
+/// What [`write`] writes: indented JSON, with each short object or array on one line.
+pub fn to_text(scenes: &[Scene]) -> String {
+    let indented = match scenes {
+        [scene] => serde_json::to_string_pretty(scene),
+        _ => serde_json::to_string_pretty(scenes),
+    };
+    let (mut lines, mut opened) = (Vec::<String>::new(), Vec::new());
+    for line in indented.expect("scenes are plain data").lines() {
+        lines.push(line.to_owned());
+        if line.ends_with(['{', '[']) {
+            opened.push(lines.len() - 1);
+        } else if line.trim_start().starts_with(['}', ']']) {
+            let first = opened.pop().expect("brackets come in pairs");
+            let inside: Vec<_> = lines[first + 1..lines.len() - 1].iter().map(|line| line.trim_start()).collect();
+            let joined = [&lines[first], &inside.join(" "), line.trim_start()].concat();
+            if joined.len() <= LINE_WIDTH {
+                lines.splice(first.., [joined]);
+            }
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+/// An error begins with the line that it was found on.
+fn parse(text: &str) -> Result<Vec<Scene>, String> {
+    match text.trim_start().chars().next() {
+        None => Ok(Vec::new()),
+        Some('[') => {
+            let parts: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| located(&error, ""))?;
+            parts.iter().map(|part| parse_scene(part.get(), text)).collect()
+        }
+        Some('{') => parse_scene(text.trim_start(), text).map(|scene| vec![scene]),
+        Some(_) => Err("line 1: a scene file is JSON, and begins with { or [".to_owned()),
+    }
+}
+
+/// `part` is a slice of `file`.
+fn parse_scene(part: &str, file: &str) -> Result<Scene, String> {
+    let before = &file[..part.as_ptr().addr() - file.as_ptr().addr()];
+    let scene: Scene = serde_json::from_str(part).map_err(|error| located(&error, before))?;
+    scene.check().map_err(|cause| format!("the scene at line {}: {cause}", before.split('\n').count()))?;
+    Ok(scene)
+}
+
+/// The error with its place in the file, for a parser that began after the text `before`.
+fn located(error: &serde_json::Error, before: &str) -> String {
+    let line = before.matches('\n').count() + error.line();
+    let indent = before.rsplit('\n').next().filter(|_| error.line() == 1).map_or(0, str::len);
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+    format!("line {line}, column {}: {cause}", indent + error.column())
+}
