@@ -1,0 +1,98 @@
+//! The calls that draw scenes, as plain data.
+
+use fogcheck_oracle::scene::{Argb, Rect};
+
+use crate::{Fvf, Layout, PixelProgram, Primitive, Target, VertexProgram};
+
+/// A constant of d3d9.h: its name and its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Constant(pub &'static str, pub u32);
+
+/// A float that compares by its bits: a NaN is no change from itself, and -0 is a change from 0.
+#[derive(Clone, Copy, Debug)]
+#[repr(transparent)]
+pub struct Float(pub f32);
+
+impl PartialEq for Float {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.to_bits() == other.0.to_bits()
+    }
+}
+
+/// A 32-bit value, with what it means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Bool(bool),
+    Float(Float),
+    Color(Argb),
+    Constant(Constant),
+}
+
+impl Value {
+    pub fn float(value: f32) -> Self {
+        Self::Float(Float(value))
+    }
+
+    /// What Direct3D receives.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Bool(value) => value.into(),
+            Self::Float(Float(value)) => value.to_bits(),
+            Self::Color(Argb(bits)) | Self::Constant(Constant(_, bits)) => bits,
+        }
+    }
+}
+
+/// The fields of a C struct of floats, in order: each one's name and floats.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fields(pub Vec<(&'static str, Vec<Float>)>);
+
+impl Fields {
+    pub(crate) fn new(fields: &[(&'static str, &[f32])]) -> Self {
+        Self(fields.iter().map(|&(name, floats)| (name, floats.iter().copied().map(Float).collect())).collect())
+    }
+
+    /// The struct as it lies in memory.
+    pub fn words(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().flat_map(|(_, floats)| floats).map(|float| float.0.to_bits())
+    }
+}
+
+/// One call on a device, or a few that always go together.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Call {
+    RenderState(Constant, Value),
+    /// `D3DTSS_ALPHAOP` of stage 0.
+    AlphaOp(Constant),
+    Transform(Constant, [[Float; 4]; 4]),
+    Material(Fields),
+    /// `SetLight`. The light is then enabled if it isn't yet, or disabled if the device refused it.
+    Light {
+        index: u32,
+        kind: Constant,
+        fields: Fields,
+    },
+    DisableLight(u32),
+    /// The viewport and the scissor rectangle, which keeps an unclipped primitive out of its neighbours' places.
+    Viewport(Rect),
+    Declaration(Layout),
+    VertexShader(Option<VertexProgram>),
+    PixelShader(Option<PixelProgram>),
+    /// The pixel shader's constant `c1`.
+    DepthConstant(Float),
+    /// A one-texel texture in stage 0.
+    Texture(Option<Argb>),
+    BeginStateBlock,
+    EndStateBlock,
+    /// `CreateStateBlock(D3DSBT_ALL)`.
+    CaptureStateBlock,
+    /// Applies and releases the block that was just made.
+    ApplyStateBlock,
+    /// Binds a target with a D24S8 depth buffer.
+    Target(Target),
+    /// Fills the viewport with the background colour.
+    Clear,
+    Draw(Primitive),
+    /// `ProcessVertices` into a buffer of this FVF, which is then drawn. It unbinds the declaration.
+    ProcessAndDraw(Primitive, Fvf),
+}

@@ -1,0 +1,54 @@
+//! The build steps that plain cargo lacks. Run them with `cargo xtask`.
+
+mod shell;
+mod windows;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::windows::{Bits, Toolchain};
+
+/// Builds fogcheck's Windows programs and its archives.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the Windows probes into the target folder's `probe`.
+    Probe {
+        /// Build only this one.
+        #[arg(long)]
+        bits: Option<Bits>,
+    },
+    /// Build fogcheck.exe, without the gpu backend, beside the probes.
+    WindowsExe,
+    /// Lint the code that only compiles for Windows.
+    ClippyWindows,
+}
+
+impl Task {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Probe { bits } => {
+                for bits in bits.map_or(Bits::BOTH.into(), |bits| vec![bits]) {
+                    println!("{}", Toolchain::find(bits)?.build_probe()?.display());
+                }
+            }
+            Self::WindowsExe => {
+                let built = Toolchain::find(Bits::B64)?.build("fogcheck", &["--no-default-features"])?;
+                println!("{}", shell::copy(&built, &windows::probe_dir().join("fogcheck.exe"))?.display());
+            }
+            Self::ClippyWindows => Toolchain::find(Bits::B64)?.clippy()?,
+        }
+        Ok(())
+    }
+}
+
+fn main() -> ExitCode {
+    Task::parse().run().map_or_else(
+        |error| {
+            eprintln!("xtask: {error:#}");
+            ExitCode::from(2)
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
