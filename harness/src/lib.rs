@@ -2,5 +2,6 @@
 
 pub mod backend;
 pub mod commands;
+pub mod formula_table;
 pub mod input;
 pub mod scene_file;

@@ -1,0 +1,254 @@
+//! A formula and its input as a row of CSV: the columns that `eval`, `export` and `verify` share.
+
+use std::borrow::Cow;
+
+use fogcheck_oracle::{Attenuation, Blend, Fog, FogMode, FogStage, Formula, Range, Spot};
+use fogcheck_reports::table::{Column, Record, Table};
+use fogcheck_reports::{Error, Result};
+
+/// The columns that [`push_answer`] fills.
+pub const ANSWER_COLUMNS: [&str; 4] = ["value", "bits", "low", "high"];
+
+/// A row's text, in the order of [`Kind::columns`]. A cell that is absent is empty.
+pub type Cells<'a> = [Cow<'a, str>; 6];
+
+/// Which formula a table holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Kind {
+    Fog,
+    Attenuation,
+    Spot,
+    Blend,
+}
+
+/// A cell that can't be used.
+#[derive(Debug)]
+pub struct BadCell {
+    /// Its place in [`Kind::columns`].
+    pub index: usize,
+    /// Reads on from the cell's text: "is not a number".
+    pub problem: &'static str,
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Fog, Self::Attenuation, Self::Spot, Self::Blend];
+
+    pub fn of(formula: &Formula) -> Self {
+        match formula {
+            Formula::Fog(_) => Self::Fog,
+            Formula::Attenuation(_) => Self::Attenuation,
+            Formula::Spot(_) => Self::Spot,
+            Formula::Blend(_) => Self::Blend,
+        }
+    }
+
+    pub fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Fog => &["mode", "distance", "start", "end", "density", "stage"],
+            Self::Attenuation => &["distance", "range", "att0", "att1", "att2"],
+            Self::Spot => &["rho", "theta", "phi", "falloff"],
+            Self::Blend => &["factor", "color", "fog_color"],
+        }
+    }
+
+    /// The columns that every row needs. Of fog's others, a row needs those that its mode uses.
+    pub fn required_columns(self) -> &'static [&'static str] {
+        if self == Self::Fog { &self.columns()[..2] } else { self.columns() }
+    }
+
+    /// The formula and the input that a row describes.
+    pub fn parse(self, cells: &Cells) -> Result<(Formula, f32), BadCell> {
+        let at = |index: usize| parse_number(&cells[index]).map_err(|problem| BadCell { index, problem });
+        let formula = match self {
+            Self::Fog => {
+                let mode = parse_mode(&cells[0]).map_err(|problem| BadCell { index: 0, problem })?;
+                let stage = parse_stage(&cells[5]).map_err(|problem| BadCell { index: 5, problem })?;
+                let (usual, is_linear) = (Fog::new(mode), mode == FogMode::Linear);
+                let parameter = |index: usize, is_used: bool, usual: f32| {
+                    if is_used || !cells[index].is_empty() { at(index) } else { Ok(usual) }
+                };
+                let distance = at(1)?;
+                let (start, end) = (parameter(2, is_linear, usual.start)?, parameter(3, is_linear, usual.end)?);
+                let density = parameter(4, !is_linear, usual.density)?;
+                return Ok((Formula::Fog(Fog { mode, stage, start, end, density }), distance));
+            }
+            Self::Attenuation => {
+                Formula::Attenuation(Attenuation { range: at(1)?, att0: at(2)?, att1: at(3)?, att2: at(4)? })
+            }
+            Self::Spot => Formula::Spot(Spot { theta: at(1)?, phi: at(2)?, falloff: at(3)? }),
+            Self::Blend => Formula::Blend(Blend { color: at(1)?, fog_color: at(2)? }),
+        };
+        Ok((formula, at(0)?))
+    }
+}
+
+/// Where a file keeps a formula's columns.
+pub struct Columns {
+    kind: Kind,
+    places: Vec<Option<Column>>,
+}
+
+impl Columns {
+    pub fn find(kind: Kind, table: &Table) -> Self {
+        Self { kind, places: kind.columns().iter().map(|name| table.column(name)).collect() }
+    }
+
+    /// The place of each of [`Kind::columns`].
+    pub fn places(&self) -> &[Option<Column>] {
+        &self.places
+    }
+
+    /// The formula and the input that a row describes.
+    pub fn read(&self, row: &Record) -> Result<(Formula, f32)> {
+        self.kind.parse(&self.cells(row)?).map_err(|bad| self.error(row, &bad))
+    }
+
+    /// A row's cells, with decimal commas turned into points.
+    pub fn cells<'a>(&self, row: &Record<'a>) -> Result<Cells<'a>> {
+        let mut cells = Cells::default();
+        for (cell, place) in cells.iter_mut().zip(&self.places) {
+            if let Some(column) = *place {
+                *cell = row.decimal(column)?;
+            }
+        }
+        Ok(cells)
+    }
+
+    /// An error that names the file, the line and the column.
+    pub fn error(&self, row: &Record, bad: &BadCell) -> Error {
+        match self.places[bad.index] {
+            Some(column) => row.bad_cell(column, bad.problem),
+            None => row.error(format!("this row needs a column {}", self.kind.columns()[bad.index])),
+        }
+    }
+}
+
+/// Any cell as a number, by [`parse_number`].
+pub fn read_number(row: &Record, column: Column) -> Result<f32> {
+    parse_number(&row.decimal(column)?).map_err(|problem| row.bad_cell(column, problem))
+}
+
+/// A decimal, rounded once to binary32, or a `0x` bit pattern.
+pub fn parse_number(text: &str) -> Result<f32, &'static str> {
+    if let Some(digits) = without_prefix(text, "0x") {
+        let bits = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() <= 8 && !digits.starts_with('+'));
+        return bits.map(f32::from_bits).ok_or("is not a binary32 bit pattern: 0x and at most eight hex digits");
+    }
+    // The second try is for numbers pasted from C or from a typeset page.
+    text.parse().or_else(|_| text.strip_suffix(['f', 'F']).unwrap_or(text).replace('\u{2212}', "-").parse()).map_err(
+        |_| {
+            if text.is_empty() {
+                "is empty, and a number is needed"
+            } else {
+                "is not a number such as 0.25, 1e-3 or 0x3f800000"
+            }
+        },
+    )
+}
+
+/// A mode's name, with or without `D3DFOG_`, or its `D3DFOGMODE` value.
+pub fn parse_mode(text: &str) -> Result<FogMode, &'static str> {
+    let name = without_prefix(text, "D3DFOG_").unwrap_or(text);
+    let by_value = || {
+        let value = without_prefix(text, "0x").unwrap_or(text).parse::<f32>().ok()?;
+        [(1.0, FogMode::Exp), (2.0, FogMode::Exp2), (3.0, FogMode::Linear)].into_iter().find(|mode| mode.0 == value)
+    };
+    let by_name = FogMode::ALL.into_iter().find(|mode| mode.name().eq_ignore_ascii_case(name));
+    by_name.or_else(|| Some(by_value()?.1)).ok_or("is not a fog formula: choose linear, exp or exp2")
+}
+
+fn parse_stage(text: &str) -> Result<FogStage, &'static str> {
+    if text.is_empty() || text.eq_ignore_ascii_case("pixel") {
+        return Ok(FogStage::Table);
+    }
+    let by_name = FogStage::ALL.into_iter().find(|stage| stage.name().eq_ignore_ascii_case(text));
+    by_name.ok_or("is not a stage: choose table or vertex")
+}
+
+fn without_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
+}
+
+/// Appends all of [`Kind::columns`], each followed by a comma.
+pub fn push_inputs(line: &mut String, formula: &Formula, input: f32) {
+    let push_all = |line: &mut String, numbers: &[f32]| {
+        for &number in numbers {
+            // Only its bits tell one NaN from another.
+            if number.is_nan() {
+                push_bits(line, number)
+            } else {
+                push_number(line, number)
+            }
+            line.push(',');
+        }
+    };
+    match *formula {
+        Formula::Fog(fog) => {
+            line.extend([fog.mode.name(), ","]);
+            push_all(line, &[input, fog.start, fog.end, fog.density]);
+            line.extend([fog.stage.name(), ","]);
+        }
+        Formula::Attenuation(light) => push_all(line, &[input, light.range, light.att0, light.att1, light.att2]),
+        Formula::Spot(spot) => push_all(line, &[input, spot.theta, spot.phi, spot.falloff]),
+        Formula::Blend(blend) => push_all(line, &[input, blend.color, blend.fog_color]),
+    }
+}
+
+/// Appends the [`ANSWER_COLUMNS`], with nothing after the last.
+pub fn push_answer(line: &mut String, value: f32, accepted: Range) {
+    push_number(line, value);
+    line.push(',');
+    push_bits(line, value);
+    for end in [accepted.low, accepted.high] {
+        line.push(',');
+        push_number(line, end);
+    }
+}
+
+/// Appends the shortest decimal that reads back as `number`.
+pub fn push_number(line: &mut String, number: f32) {
+    line.push_str(zmij::Buffer::new().format(number));
+}
+
+/// Appends `0x` and eight hex digits. `write!` would take several times as long.
+pub fn push_bits(line: &mut String, number: f32) {
+    line.push_str("0x");
+    line.extend((0..8).rev().map(|at| char::from(b"0123456789abcdef"[(number.to_bits() >> (4 * at)) as usize % 16])));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_read_back_as_written() {
+        let formulas = [
+            Formula::Fog(Fog { mode: FogMode::Exp2, stage: FogStage::Vertex, start: -1.5, end: 1e30, density: 1e-45 }),
+            Formula::Attenuation(Attenuation { range: f32::INFINITY, att0: 0.1, att1: 0.2, att2: 0.3 }),
+            Formula::Spot(Spot { theta: 0.5, phi: 1.0, falloff: 2.0 }),
+            Formula::Blend(Blend { color: 0.25, fog_color: 0.75 }),
+        ];
+        for (formula, bits) in formulas.into_iter().zip([0xffc1_2345, 0x8000_0000, 0x15ae_43fd, 0x7f7f_ffff]) {
+            let kind = Kind::of(&formula);
+            let mut text = kind.columns().join(",") + "\n";
+            push_inputs(&mut text, &formula, f32::from_bits(bits));
+            let mut table = Table::new(text.as_bytes(), "rows", kind.required_columns()).unwrap();
+            let columns = Columns::find(kind, &table);
+            let (read, input) = columns.read(&table.next_row().unwrap().unwrap()).unwrap();
+            assert_eq!((read, input.to_bits()), (formula, bits));
+        }
+    }
+
+    #[test]
+    fn decimals_are_rounded_once() {
+        // Just above a tie: binary64 rounds it to the tie, which then goes down to even.
+        assert_eq!(parse_number("1.00000005960464477539062500001").map(f32::to_bits), Ok(0x3f80_0001));
+    }
+
+    #[test]
+    fn near_misses_are_not_numbers() {
+        for text in ["", "0x", "0x+1", "-0x1", "0x1p-3", "0x000000001", "1ff", "f", "1 000", "50%"] {
+            assert!(parse_number(text).is_err(), "{text}");
+        }
+    }
+}
