@@ -80,7 +80,16 @@ impl Baseline {
             };
             baseline.entries.insert(name, entry);
         }
+        baseline.drop_blank_columns();
         Ok(baseline)
+    }
+
+    /// A spreadsheet may save columns with neither a name nor a value after the last one.
+    fn drop_blank_columns(&mut self) {
+        let used = |cells: &[String]| cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        let width = self.entries.values().map(|entry| used(&entry.extra)).fold(used(&self.extra_columns), usize::max);
+        self.extra_columns.truncate(width);
+        self.entries.values_mut().for_each(|entry| entry.extra.truncate(width));
     }
 
     /// Writes the file sorted by case, wholly or not at all.

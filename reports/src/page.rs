@@ -86,8 +86,10 @@ fn row_data(run: &Run, row: &Row) -> Value {
 
 /// It writes to a folder of its own, so that the run being read is not replaced.
 fn rerun_command(run: &Run, case: &str) -> Option<String> {
-    let words = run.setup.command.iter().map(String::as_str).chain(["--filter", case, "--out", "fogcheck-rerun"]);
-    let words: Vec<_> = words.map(plain).collect();
+    let mut words: Vec<_> = run.setup.command.iter().map(|word| plain(word)).collect();
+    // What follows `--` is the command of the `exec` backend's program.
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.splice(end..end, ["--filter", case, "--out", "fogcheck-rerun"].map(plain));
     shlex::try_join(words.iter().map(String::as_str)).ok().filter(|_| !run.setup.command.is_empty())
 }
 

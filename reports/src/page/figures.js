@@ -59,6 +59,8 @@ function plot(points, xLabel, yLabel, caption, origin) {
     return svg("circle", { class: accepted ? "pass" : "fail", cx: x.place(point.x), cy: height(point, "actual"), r: 2.4 },
       svg("title", {}, `${xLabel} ${at}: ${actual}, accepted ${low} to ${high}`));
   };
+  // With few distances there is no band to speak of, so each sample's own interval is marked.
+  const marks = new Set(points.map(point => point.x)).size < 12 ? points : [];
   const drawing = svg("svg", { viewBox: "0 0 545 248", role: "img", "aria-label": caption },
     x.ticks.map(tick => [
       svg("line", { class: "grid", x1: x.place(tick), x2: x.place(tick), y1: top, y2: bottom }),
@@ -69,6 +71,8 @@ function plot(points, xLabel, yLabel, caption, origin) {
     svg("text", { x: (left + right) / 2, y: bottom + 30, "text-anchor": "middle" }, xLabel),
     svg("text", { x: left, y: 12 }, yLabel),
     svg("polygon", { class: "band", points: [...edge("high"), ...edge("low").reverse()].join(" ") }),
+    marks.map(point =>
+      svg("path", { class: "mark", d: `M${x.place(point.x)} ${height(point, "low")}V${height(point, "high")}` })),
     points.map(dot));
   return html("figure", { class: "plot" }, drawing, html("figcaption", {}, caption));
 }

@@ -91,10 +91,12 @@ function runColumn(run) {
 const statusBadge = row => badge(row?.kind === "precision" && row.status === "fail" ? "precision" : row?.status ?? "absent");
 
 function listRow({ name, description, rows }) {
-  const note = row => (row.status === "fail" ? row.fault || `error ${short(row.error)}` : row.detail || row.fault);
+  // A row's own `fault` also names lookalikes that the rest of the run rules out.
+  const cause = run => run.findings.filter(finding => finding.faults.length && finding.has.has(name)).map(title).join(", ");
+  const note = (row, run) => cause(run) || row.detail || (row.status === "fail" && `error ${short(row.error)}`);
   return html("tr", {},
     html("td", { title: description }, caseLink(name)),
-    rows.map(row => html("td", {}, statusBadge(row), row && quiet(note(row)))),
+    rows.map((row, column) => html("td", {}, statusBadge(row), row && quiet(note(row, runs[column])))),
     runs.length === 1 && html("td", {}, html("code", {}, rows[0].rule)));
 }
 

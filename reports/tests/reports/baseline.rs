@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use fogcheck_reports::{Baseline, Change, Comparison, Kind, Result, Row, Run, Status, junit};
+use fogcheck_reports::{Baseline, Change, Comparison, Kind, Result, Row, Run, Status, junit, plain};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tempfile::NamedTempFile;
 
-use crate::sample::{failing, hostile, mixed, row, run, version_1};
+use crate::sample::{HOSTILE, failing, mixed, row, run, version_1};
 
 const HEADER: &str = "case,status,kind,error_ceiling,failed_samples_ceiling,reason";
 
@@ -106,7 +106,7 @@ fn what_got_no_worse_is_reported_and_stays_green() {
 #[test]
 fn a_run_matches_its_own_baseline() {
     assert_eq!(check(&recorded(&mixed()), &mixed()), Comparison::default());
-    let hostile = Run { rows: hostile().rows[1..].to_vec(), ..hostile() };
+    let hostile = run(vec![failing(&plain(HOSTILE), HOSTILE)]);
     assert_eq!(check(&recorded(&hostile), &hostile), Comparison::default());
 }
 
@@ -145,7 +145,7 @@ fn an_update_keeps_what_the_user_wrote() {
 #[test]
 fn a_baseline_from_a_spreadsheet_reads_the_same() {
     let clean = parse(format!("{HEADER}\na,fail,rule,1.24e-7,10,é\nb,pass,,,,\n")).unwrap();
-    let saved = "sep=;\r\nStatus;Case;Kind;Error Ceiling;Failed samples ceiling;Reason\r\n\
+    let saved = "sep=;\r\nStatus;Case;Kind;Error Ceiling;Failed samples ceiling;Reason;;\r\n\
                  Pass;b \r\n;;;;;\r\nFAIL;a;rule;1,24E-07;10,00;é\r\n";
     assert_eq!(parse(format!("\u{feff}{saved}")).unwrap(), clean);
     let utf16: Vec<u8> =

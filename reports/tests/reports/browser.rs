@@ -49,6 +49,14 @@ fn no_text_can_end_the_data_and_nothing_is_fetched() {
 }
 
 #[test]
+fn the_rerun_command_keeps_its_options_from_the_program_under_test() {
+    let mut run = run(vec![failing("a", "")]);
+    run.setup.command = ["fogcheck", "run", "--", "./driver"].map(String::from).to_vec();
+    let page = page(&[StoredRun { path: "run".into(), run }]);
+    assert!(page.contains("fogcheck run --filter a --out fogcheck-rerun -- ./driver"));
+}
+
+#[test]
 #[ignore = "needs Chromium"]
 fn search_and_filters_narrow_the_list() {
     use_page(vec![mixed()], "searchAndFilter()");

@@ -62,6 +62,21 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_count_reads_in_any_format_that_is_not_ambiguous() {
+    let count = |cell: &str| {
+        let text = format!("n\n\"{cell}\"");
+        let mut table = Table::new(text.as_bytes(), "in.csv", &["n"]).unwrap();
+        table.next_row().unwrap().unwrap().count::<u32>(Column(0)).ok()
+    };
+    for cell in ["2048", "2,048", "2.048", "2\u{a0}048", "2048.000", "2048,0", "2.048E+03"] {
+        assert_eq!(count(cell), Some(2048), "{cell}");
+    }
+    for cell in ["12.000", "12,000", "0.125", ".125", "1.5", "-1", "inf", "1e10"] {
+        assert_eq!(count(cell), None, "{cell}");
+    }
+}
+
+#[test]
 fn endless_input_is_refused() {
     assert!(problem(repeat(b'x')).contains("has no header"));
     assert!(problem(b"name,value\n".chain(repeat(b'x'))).contains("line 2: the row is longer than 1 MiB"));
