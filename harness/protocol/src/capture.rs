@@ -107,7 +107,7 @@ pub enum JobError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tally {
     pub requests: usize,
-    /// The requests that the device couldn't draw. Their errors are in the capture.
+    /// The requests that the device claims to support and couldn't draw. Their errors are in the capture.
     pub errors: usize,
 }
 
@@ -156,8 +156,13 @@ pub fn write_capture<E: Display>(
     write_message(writer, &Header { fogcheck_capture: FILE_VERSION, origin, device: device.clone() })?;
     let mut errors = 0;
     for request in requests {
-        let answer = answer(request, &mut draw);
-        errors += usize::from(matches!(answer.first, Drawn::Error(_)));
+        // A live run skips such a case, and never shows it to the driver.
+        let missing = request.scenes.iter().find_map(|scene| scene.missing_capability(&device.capabilities));
+        let answer = match &missing {
+            Some(reason) => answer(request, |_| Drawn::Error(reason.clone())),
+            None => answer(request, &mut draw),
+        };
+        errors += usize::from(missing.is_none() && matches!(answer.first, Drawn::Error(_)));
         write_message(writer, &Line::Answer(answer))?;
     }
     write_message(writer, &Line::End { answers: requests.len() })?;

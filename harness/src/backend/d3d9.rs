@@ -10,12 +10,11 @@ mod prefix;
 mod system;
 
 use std::env;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use fogcheck_protocol::sha256;
 
 use super::exec::{Exec, Launcher};
 use dll::{Bits, Dll};
@@ -49,13 +48,8 @@ pub fn start(settings: Settings) -> anyhow::Result<Exec> {
     }
     let system = System::prepare(settings.wine.as_deref(), bits)?;
     let mut args = Vec::new();
-    let mut original_sha256 = None;
     if let Some(dll) = &dll {
-        let stand_in = system.stand_in(dll)?;
-        args.extend(["--dll".into(), System::windows_path(stand_in.as_ref().unwrap_or(&dll.path))]);
-        if stand_in.is_some() {
-            original_sha256 = Some(sha256(&fs::read(&dll.path)?));
-        }
+        args.extend(["--dll".into(), System::windows_path(&dll.path)]);
     }
     if let Some(adapter) = settings.adapter {
         args.extend(["--adapter".into(), adapter.to_string().into()]);
@@ -71,9 +65,7 @@ pub fn start(settings: Settings) -> anyhow::Result<Exec> {
         system.spawn(command, settings.log.as_ref()).with_context(|| format!("can't run {}", probe.display()))
     });
     let start_timeout = settings.timeout.max(LEAST_START_TIME);
-    let mut backend = Exec::launch(Launcher { spawn, start_timeout, timeout: settings.timeout })?;
-    backend.device.dll_sha256 = original_sha256.or(backend.device.dll_sha256);
-    Ok(backend)
+    Exec::launch(Launcher { spawn, start_timeout, timeout: settings.timeout })
 }
 
 /// DXVK looks for its config file only in the working directory, which for a game is also the DLL's folder.

@@ -29,7 +29,7 @@ pub(super) struct Launcher {
 }
 
 pub struct Exec {
-    pub(super) device: Device,
+    device: Device,
     // Declared before the launcher, which may own a display that has to outlast the program.
     state: Mutex<State>,
     launcher: Launcher,

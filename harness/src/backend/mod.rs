@@ -12,7 +12,7 @@ pub use fogcheck_protocol::Device;
 pub use options::{Kind, Options};
 
 /// An implementation under test.
-pub trait Backend: Sync {
+pub trait Backend: Send + Sync {
     fn device(&self) -> &Device;
 
     /// Resets every state and draws `scenes` in order. Returns the samples of all of them, each scene's row by row.

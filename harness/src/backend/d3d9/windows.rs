@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::ensure;
 
-use super::dll::{Bits, Dll};
+use super::dll::Bits;
 use crate::backend::process::{Care, Process};
 
 pub struct System;
@@ -21,11 +21,6 @@ impl System {
 
     pub fn windows_path(path: &Path) -> OsString {
         path.into()
-    }
-
-    /// Windows loads any DLL as it is.
-    pub fn stand_in(&self, _: &Dll) -> anyhow::Result<Option<PathBuf>> {
-        Ok(None)
     }
 
     pub fn command(&self, program: &Path, _has_dll: bool) -> Command {

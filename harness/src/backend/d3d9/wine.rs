@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, bail};
 
 use super::display::VirtualDisplay;
-use super::dll::{Bits, Dll};
+use super::dll::Bits;
 use super::prefix::{Prefix, Template};
 use crate::backend::process::{Care, Process, printable};
 
@@ -27,10 +27,6 @@ const UNNEEDED: &str = "winedevice.exe,plugplay.exe=";
 
 /// Without this, Wine swaps any file named d3d9.dll for its own. The system's copy still loads as the built-in one.
 const PREFER_THE_FILE: &str = "d3d9,*d3d9=n,b";
-
-/// Wine swaps a file with this mark for its own DLL of that name, whatever the overrides say.
-const BUILT_IN_MARK: &[u8] = b"Wine builtin DLL";
-const BUILT_IN_MARK_OFFSET: usize = 0x40;
 
 pub struct System {
     wine: PathBuf,
@@ -53,19 +49,6 @@ impl System {
             name.extend(["\\".as_ref(), part]);
         }
         name
-    }
-
-    /// An unmarked copy to load in place of `dll`, if that comes from a build of Wine.
-    pub fn stand_in(&self, dll: &Dll) -> anyhow::Result<Option<PathBuf>> {
-        let mut bytes = fs::read(&dll.path).with_context(|| format!("can't read {}", dll.path.display()))?;
-        let place = BUILT_IN_MARK_OFFSET..BUILT_IN_MARK_OFFSET + BUILT_IN_MARK.len();
-        let Some(mark) = bytes.get_mut(place).filter(|mark| *mark == BUILT_IN_MARK) else {
-            return Ok(None);
-        };
-        mark.fill(0);
-        let copy = self.prefix.folder.join("d3d9.dll");
-        fs::write(&copy, bytes).with_context(|| format!("can't write {}", copy.display()))?;
-        Ok(Some(copy))
     }
 
     pub fn command(&self, program: &Path, has_dll: bool) -> Command {

@@ -1,0 +1,96 @@
+//! The d3d9 backend's choice of DLL, under Wine.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::thread;
+
+use fogcheck::backend::{Backend, Kind, Options};
+use fogcheck_oracle::scene::{Argb, Lighting, Vertex};
+use fogcheck_oracle::{Pixel, Scene};
+use fogcheck_protocol::sha256;
+use tempfile::TempDir;
+
+fn folder() -> TempDir {
+    tempfile::Builder::new().prefix("my drivers, é ").tempdir().unwrap()
+}
+
+/// Builds `support/proxy.c` as d3d9.dll, with `config` in a dxvk.conf beside it.
+fn proxy(folder: &Path, arch: &str, config: &str, options: &[&str]) -> PathBuf {
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/proxy.c");
+    let mut compiler = Command::new(format!("{arch}-w64-mingw32-gcc"));
+    compiler.args(["-shared", "-Wl,--kill-at", "-o", "d3d9.dll", source]).args(options).current_dir(folder);
+    assert!(compiler.status().unwrap().success());
+    fs::write(folder.join("dxvk.conf"), config).unwrap();
+    folder.join("d3d9.dll")
+}
+
+fn open(dll: &Path) -> anyhow::Result<Box<dyn Backend>> {
+    let driver_log = Some(dll.with_file_name("log"));
+    Options { backend: Kind::D3d9, dll: Some(dll.into()), driver_log, ..Options::default() }.open()
+}
+
+fn refusal(dll: &Path) -> String {
+    format!("{:#}", open(dll).err().expect("the backend started"))
+}
+
+fn draw_triangle(backend: &dyn Backend) -> Vec<Pixel> {
+    let vertex = |position| Vertex { position, diffuse: Some(Argb(0xff10_2030)), ..Vertex::default() };
+    let vertices = [[-1.0, -1.0, 0.5], [0.0, 1.0, 0.5], [1.0, -1.0, 0.5]].map(vertex).into();
+    let lighting = Lighting { enable: false, ..Lighting::default() };
+    backend.draw(&[Scene { vertices, lighting, ..Scene::default() }]).unwrap()
+}
+
+const TRIANGLE: [Pixel; 1] = [[0x10, 0x20, 0x30, 0xff]];
+
+#[test]
+#[ignore = "needs 32- and 64-bit Wine, mingw-w64 and `cargo xtask probe`"]
+fn a_dll_that_forwards_to_the_systems_is_the_one_tested() {
+    for (arch, bits) in [("x86_64", 64), ("i686", 32)] {
+        let folder = folder();
+        let dll = proxy(folder.path(), arch, "my setting", &[]);
+        let backend = open(&dll).unwrap();
+        assert_eq!(backend.device().dll_sha256, Some(sha256(&fs::read(&dll).unwrap())));
+        assert_eq!(draw_triangle(&*backend), TRIANGLE);
+        let log = fs::read_to_string(folder.path().join("log")).unwrap();
+        assert!(log.contains(&format!("{bits}-bit proxy with my setting")), "{log}");
+    }
+}
+
+#[test]
+#[ignore = "needs Wine, mingw-w64 and `cargo xtask probe`"]
+fn a_dll_that_cannot_load_is_never_replaced_by_another() {
+    let folder = folder();
+    fs::write(folder.path().join("absent.def"), "LIBRARY absent.dll\nEXPORTS\nabsent\n").unwrap();
+    let mut import_library = Command::new("x86_64-w64-mingw32-dlltool");
+    assert!(
+        import_library.args(["-d", "absent.def", "-l", "absent.a"]).current_dir(&folder).status().unwrap().success()
+    );
+    let reason = refusal(&proxy(folder.path(), "x86_64", "", &["-DNEEDS_ABSENT_DLL", "absent.a"]));
+    assert!(reason.contains("can't load") && reason.contains("absent.dll"), "{reason}");
+}
+
+#[test]
+#[ignore = "needs Wine, mingw-w64 and `cargo xtask probe`"]
+fn a_crash_opens_no_debugger_and_spares_another_run() {
+    let (sound, unsound) = (folder(), folder());
+    let bystander = open(&proxy(sound.path(), "x86_64", "", &[])).unwrap();
+    let reason = refusal(&proxy(unsound.path(), "x86_64", "crash", &[]));
+    assert!(reason.contains("the driver did not start") && !reason.contains("no answer within"), "{reason}");
+    assert_eq!(draw_triangle(&*bystander), TRIANGLE);
+}
+
+#[test]
+#[ignore = "needs Wine and `cargo xtask probe`"]
+fn runs_that_start_together_outlive_each_other() {
+    let open = || Options { backend: Kind::D3d9, ..Options::default() }.open().unwrap();
+    let mut backends: Vec<_> =
+        thread::scope(|scope| [(); 3].map(|()| scope.spawn(open)).map(|run| run.join().unwrap()).into());
+    while !backends.is_empty() {
+        for backend in &backends {
+            assert_eq!(draw_triangle(&**backend), TRIANGLE);
+        }
+        backends.remove(0);
+    }
+}
