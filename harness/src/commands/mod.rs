@@ -2,6 +2,7 @@
 
 mod diff;
 mod report;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,7 @@ pub struct Cli {
 enum Command {
     Diff(diff::Args),
     Report(report::Args),
+    Serve(serve::Args),
 }
 
 impl Cli {
@@ -25,6 +27,7 @@ impl Cli {
         match self.command {
             Command::Diff(args) => diff::run(args),
             Command::Report(args) => report::run(args),
+            Command::Serve(args) => serve::run(args),
         }
     }
 }

@@ -1,0 +1,60 @@
+//! `fogcheck serve`: the program's side of the protocol, on any backend.
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::{Context, anyhow};
+use fogcheck_oracle::Scene;
+use fogcheck_protocol::{Reply, Request, VERSION, encode, parse_formula, read_message, sha256, write_message};
+
+use crate::backend::{Backend, Mishap, Options};
+
+/// Offer a backend on standard input and output, for another fogcheck's `--backend exec`
+#[derive(clap::Args)]
+pub struct Args {
+    // These make it a driver that misbehaves, for tests. Each takes the SHA-256 of a request's line.
+    #[arg(long, hide = true)]
+    crash_on: Vec<String>,
+    #[arg(long, hide = true)]
+    hang_on: Vec<String>,
+    #[command(flatten)]
+    backend: Options,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let backend = args.backend.open()?;
+    let (mut requests, mut replies) = (io::stdin().lock(), io::stdout().lock());
+    write_message(&mut replies, &Reply::Hello { protocol: VERSION, device: backend.device().clone() })?;
+    while let Some(request) = read_message(&mut requests).context("can't read a request")? {
+        anyhow::ensure!(!is_among(&request, &args.crash_on), "crashing on demand");
+        while is_among(&request, &args.hang_on) {
+            std::thread::park();
+        }
+        let reply = answer(&*backend, &request).unwrap_or_else(|mishap| Reply::Error(format!("{mishap:#}")));
+        write_message(&mut replies, &reply)?;
+        if matches!(reply, Reply::Error(_)) {
+            return Ok(ExitCode::from(2));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn is_among(request: &Request, hashes: &[String]) -> bool {
+    !hashes.is_empty() && encode(request).is_ok_and(|line| hashes.contains(&sha256(&line)))
+}
+
+fn answer(backend: &dyn Backend, request: &Request) -> Result<Reply, Mishap> {
+    match request {
+        Request::Draw(scenes) => {
+            scenes.iter().try_for_each(Scene::validate).context("a scene is not valid")?;
+            backend.draw(scenes).map(Reply::Pixels)
+        }
+        Request::Evaluate { formula: name, parameters, inputs } => {
+            let formula = parse_formula(name, parameters)
+                .filter(|_| backend.device().formulas.contains(name))
+                .ok_or_else(|| anyhow!("the device has no formula {name:?} with these parameters"))?;
+            let inputs: Vec<_> = inputs.iter().map(|&bits| f32::from_bits(bits)).collect();
+            Ok(Reply::Values(backend.evaluate(&formula, &inputs)?.into_iter().map(f32::to_bits).collect()))
+        }
+    }
+}
