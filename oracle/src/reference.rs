@@ -11,8 +11,11 @@ mod elementary;
 mod fast;
 mod rounding;
 mod slow;
+#[cfg(test)]
+mod tests;
 
 use crate::{Attenuation, Fog, FogMode, Spot};
+use elementary::Math;
 
 /// The only NaN that these functions return: `0x7fc00000`.
 ///
@@ -38,8 +41,8 @@ pub fn fog_factor(fog: &Fog, distance: f32) -> f32 {
     match fog.mode {
         FogMode::Linear if fog.start == fog.end => or_else(fast::step_fog(fog, distance), || NAN),
         FogMode::Linear => or_else(fast::linear_fog(fog, distance), || NAN),
-        FogMode::Exp => or_else(fast::exp_fog(fog, distance), || slow::exponential_fog(fog, distance)),
-        FogMode::Exp2 => or_else(fast::exp2_fog(fog, distance), || slow::exponential_fog(fog, distance)),
+        FogMode::Exp => or_else(fast::exp_fog(Math::Plain, fog, distance), || slow::exponential_fog(fog, distance)),
+        FogMode::Exp2 => or_else(fast::exp2_fog(Math::Plain, fog, distance), || slow::exponential_fog(fog, distance)),
     }
 }
 
@@ -69,7 +72,7 @@ pub fn attenuation(light: &Attenuation, distance: f32) -> f32 {
 /// ```
 pub fn spot_factor(spot: &Spot, rho: f32) -> f32 {
     let cone = fast::Cone::new(spot);
-    let estimate = if spot.falloff == 1.0 { cone.linear_factor(rho) } else { cone.factor(rho) };
+    let estimate = if spot.falloff == 1.0 { cone.linear_factor(rho) } else { cone.factor(Math::Plain, rho) };
     or_else(estimate, || slow::spot_factor(spot, rho))
 }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod constructed;
+#[path = "../../src/reference/tests/curve.rs"]
 mod curve;
 mod draw;
 mod seeded;
@@ -12,7 +13,7 @@ use std::time::Instant;
 
 use clap::Parser;
 use fogcheck_oracle::reference::batch::Level;
-use fogcheck_oracle::{Fog, FogMode};
+use fogcheck_oracle::{self as oracle, Fog, FogMode};
 use rayon::prelude::*;
 
 use check::Tally;
@@ -63,7 +64,13 @@ fn main() -> ExitCode {
 
     let draw = |index: u32| Draw(fastrand::Rng::with_seed(u64::from(options.seed) << 32 | u64::from(index)));
     let (share, sweep_step) = if options.short { (100, 1009) } else { (1, 1) };
-    let mut mismatches = 0;
+    let pinned = curve::pinned();
+    let mut mismatches = run("The unit tests' cases", pinned.len() as u32, |index| {
+        let (curve, x, result) = pinned[index as usize];
+        let mut tally = Tally::of_each(&curve, &[x]);
+        tally.compare(&curve, x, ("pinned.txt", result), curve.single(x).to_bits());
+        tally
+    });
     for formula in Formula::ALL {
         let curves = (SEEDED_INPUTS / share).div_ceil(seeded::INPUTS as u32);
         mismatches += run(&format!("{formula:?}, seeded"), curves, |index| {

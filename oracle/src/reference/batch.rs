@@ -5,6 +5,7 @@
 
 use fearless_simd::{Simd, dispatch};
 
+use super::elementary::Math;
 use super::fast;
 use crate::{Attenuation, Fog, FogMode, Spot};
 
@@ -88,40 +89,18 @@ pub fn range_distances(positions: &[[f32; 3]], out: &mut [f32]) {
 #[derive(Clone, Copy, Debug)]
 pub struct Level(fearless_simd::Level);
 
-/// Fills `$out` from the slices on the left: a vectorised pass of `$fast`, then `$exact` where that left a NaN.
-///
-/// It is a macro because `$fast` has to be compiled anew inside each instruction set's function.
-macro_rules! fill {
-    ($level:expr, $out:ident, $($item:ident in $items:ident),+ => $fast:expr, $exact:expr) => {{
-        $(assert_eq!($items.len(), $out.len(), "the slices differ in length");)+
-        for (block, out) in $out.chunks_mut(BLOCK).enumerate() {
-            $(let $items = &$items[block * BLOCK..][..out.len()];)+
-            let undecided = dispatch!($level.0, _ => estimate_all(out, #[inline(always)] move |index| {
-                $(let $item = $items[index];)+
-                $fast
-            }));
-            if undecided {
-                for (index, value) in out.iter_mut().enumerate().filter(|(_, value)| value.is_nan()) {
-                    $(let $item = $items[index];)+
-                    *value = $exact;
-                }
-            }
-        }
-    }};
-}
-
 /// Enough values to hide the cost of dispatch, and few enough to search quickly for an undecided one.
 const BLOCK: usize = 1024;
 
-/// Returns whether any value is undecided.
-#[inline(always)]
-fn estimate_all(out: &mut [f32], estimate: impl Fn(usize) -> f32) -> bool {
-    let mut undecided = false;
-    for (index, value) in out.iter_mut().enumerate() {
-        *value = estimate(index);
-        undecided |= value.is_nan();
-    }
-    undecided
+/// Runs a job with a closure that is always inlined, since it must be compiled anew for each instruction set.
+macro_rules! run {
+    ($job:ident, $level:ident, |$math:pat_param, $input:pat_param| $fast:expr) => {
+        $job.run(
+            $level,
+            #[inline(always)]
+            move |$math, $input| $fast,
+        )
+    };
 }
 
 impl Level {
@@ -146,39 +125,89 @@ impl Level {
 
     /// [`fog_factors`] at this level.
     pub fn fog_factors(self, &fog: &Fog, distances: &[f32], out: &mut [f32]) {
-        let exact = |d| super::fog_factor(&fog, d);
+        let job = Job { inputs: distances.iter(), out, exact: |&d| super::fog_factor(&fog, d) };
         match fog.mode {
-            FogMode::Linear if fog.start == fog.end => {
-                fill!(self, out, d in distances => fast::step_fog(&fog, d), exact(d));
-            }
-            FogMode::Linear => fill!(self, out, d in distances => fast::linear_fog(&fog, d), exact(d)),
-            FogMode::Exp => fill!(self, out, d in distances => fast::exp_fog(&fog, d), exact(d)),
-            FogMode::Exp2 => fill!(self, out, d in distances => fast::exp2_fog(&fog, d), exact(d)),
+            FogMode::Linear if fog.start == fog.end => run!(job, self, |_, &d| fast::step_fog(&fog, d)),
+            FogMode::Linear => run!(job, self, |_, &d| fast::linear_fog(&fog, d)),
+            FogMode::Exp => run!(job, self, |math, &d| fast::exp_fog(math, &fog, d)),
+            FogMode::Exp2 => run!(job, self, |math, &d| fast::exp2_fog(math, &fog, d)),
         }
     }
 
     /// [`attenuations`] at this level.
     pub fn attenuations(self, &light: &Attenuation, distances: &[f32], out: &mut [f32]) {
-        fill!(self, out, d in distances => fast::attenuation(&light, d), super::attenuation(&light, d));
+        let job = Job { inputs: distances.iter(), out, exact: |&d| super::attenuation(&light, d) };
+        run!(job, self, |_, &d| fast::attenuation(&light, d));
     }
 
     /// [`spot_factors`] at this level.
     pub fn spot_factors(self, spot: &Spot, rhos: &[f32], out: &mut [f32]) {
+        let job = Job { inputs: rhos.iter(), out, exact: |&rho| super::spot_factor(spot, rho) };
         let cone = fast::Cone::new(spot);
         if spot.falloff == 1.0 {
-            fill!(self, out, rho in rhos => cone.linear_factor(rho), super::spot_factor(spot, rho));
+            run!(job, self, |_, &rho| cone.linear_factor(rho));
         } else {
-            fill!(self, out, rho in rhos => cone.factor(rho), super::spot_factor(spot, rho));
+            run!(job, self, |math, &rho| cone.factor(math, rho));
         }
     }
 
     /// [`blends`] at this level.
     pub fn blends(self, factors: &[f32], colors: &[f32], fog_color: f32, out: &mut [f32]) {
-        fill!(self, out, f in factors, c in colors => fast::blend(f, c, fog_color), super::blend(f, c, fog_color));
+        assert_eq!(factors.len(), colors.len(), "the slices differ in length");
+        let job = Job { inputs: factors.iter().zip(colors), out, exact: |(&f, &c)| super::blend(f, c, fog_color) };
+        run!(job, self, |_, (&f, &c)| fast::blend(f, c, fog_color));
     }
 
     /// [`range_distances`] at this level.
     pub fn range_distances(self, positions: &[[f32; 3]], out: &mut [f32]) {
-        fill!(self, out, p in positions => fast::range_distance(p), super::range_distance(p));
+        let job = Job { inputs: positions.iter(), out, exact: |&position| super::range_distance(position) };
+        run!(job, self, |_, &position| fast::range_distance(position));
     }
+}
+
+/// Results to compute, with the function that gives any one of them.
+struct Job<'a, Inputs: Iterator, Exact: Fn(Inputs::Item) -> f32> {
+    inputs: Inputs,
+    out: &'a mut [f32],
+    exact: Exact,
+}
+
+impl<Inputs: ExactSizeIterator + Clone, Exact: Fn(Inputs::Item) -> f32> Job<'_, Inputs, Exact> {
+    /// Makes a vectorised pass of `fast` over each block, then calls `exact` where that left a NaN.
+    fn run(mut self, level: Level, fast: impl Fn(Math, Inputs::Item) -> f32 + Copy) {
+        assert_eq!(self.inputs.len(), self.out.len(), "the slices differ in length");
+        for block in self.out.chunks_mut(BLOCK) {
+            if dispatch!(level.0, simd => fast_pass(simd, self.inputs.clone(), block, fast)) {
+                for (value, input) in block.iter_mut().zip(self.inputs.clone()).filter(|(value, _)| value.is_nan()) {
+                    *value = (self.exact)(input);
+                }
+            }
+            self.inputs.nth(block.len() - 1);
+        }
+    }
+}
+
+/// Returns whether any value is undecided. The compiler vectorises this loop for `simd`'s instruction set.
+#[inline(always)]
+fn fast_pass<T>(
+    simd: impl Simd,
+    inputs: impl Iterator<Item = T>,
+    out: &mut [f32],
+    fast: impl Fn(Math, T) -> f32,
+) -> bool {
+    let math = if has_fused_multiply_add(simd.level()) { Math::Fused } else { Math::Plain };
+    let mut undecided = false;
+    for (value, input) in out.iter_mut().zip(inputs) {
+        *value = fast(math, input);
+        undecided |= value.is_nan();
+    }
+    undecided
+}
+
+#[inline(always)]
+fn has_fused_multiply_add(level: fearless_simd::Level) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return level.as_avx2().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    return cfg!(target_arch = "aarch64") && !level.is_fallback();
 }

@@ -3,7 +3,7 @@
 //! A product of two binary32 numbers is exact in binary64, and nothing here overflows it or comes near its subnormals.
 //! Every `if` chooses between values that are cheap or already computed, so that a loop over a function vectorises.
 
-use super::elementary::{SATURATION, round_exp, round_power};
+use super::elementary::{Math, SATURATION};
 use super::rounding::{Sum, U, UNDECIDED, between, by_midpoint, sum_to_odd, within};
 use crate::{Attenuation, Fog, FogStage, Spot};
 
@@ -29,14 +29,14 @@ pub fn linear_fog(fog: &Fog, distance: f32) -> f32 {
 }
 
 #[inline(always)]
-pub fn exp_fog(fog: &Fog, distance: f32) -> f32 {
-    round_exp((f64::from(distance) * -f64::from(fog.density)).clamp(-SATURATION, 0.0), 0.0)
+pub fn exp_fog(math: Math, fog: &Fog, distance: f32) -> f32 {
+    math.round_exp((f64::from(distance) * -f64::from(fog.density)).clamp(-SATURATION, 0.0), 0.0)
 }
 
 #[inline(always)]
-pub fn exp2_fog(fog: &Fog, distance: f32) -> f32 {
+pub fn exp2_fog(math: Math, fog: &Fog, distance: f32) -> f32 {
     let depth = f64::from(distance) * f64::from(fog.density);
-    round_exp(depth * -depth, 0.0)
+    math.round_exp((depth * -depth).clamp(-SATURATION, f64::INFINITY), 0.0)
 }
 
 #[inline(always)]
@@ -73,7 +73,7 @@ pub fn range_distance(position: [f32; 3]) -> f32 {
 
 #[inline(always)]
 pub fn power(base: f32, exponent: f32) -> f32 {
-    if base > 0.0 && base.is_finite() { round_power(base.into(), 0.0, exponent.into()) } else { UNDECIDED }
+    if base > 0.0 && base.is_finite() { Math::Plain.round_power(base.into(), 0.0, exponent.into()) } else { UNDECIDED }
 }
 
 /// One edge of a cone, as 1 - cos(angle / 2), which unlike the cosine stays accurate for a narrow cone.
@@ -116,9 +116,9 @@ impl Cone {
     }
 
     #[inline(always)]
-    pub fn factor(&self, rho: f32) -> f32 {
+    pub fn factor(&self, math: Math, rho: f32) -> f32 {
         let (ramp, error) = self.ramp(rho);
-        self.choose(rho, round_power(ramp, error, self.falloff))
+        self.choose(rho, math.round_power(ramp, error, self.falloff))
     }
 
     /// The factor at the usual falloff of 1, which needs no power.

@@ -28,6 +28,9 @@ pub fn by_midpoint(estimate: f64, excess: impl FnOnce(f64) -> f64) -> f32 {
     /// 2^128: where rounding is concerned, the place of infinity.
     const OVERFLOW: f64 = 3.402_823_669_209_385e38;
     let (below, above) = ((estimate * (1.0 - 8.0 * U)) as f32, (estimate * (1.0 + 8.0 * U)) as f32);
+    if below == above {
+        return below;
+    }
     let midpoint = (f64::from(below) + f64::from(above).clamp(0.0, OVERFLOW)) / 2.0;
     let excess = excess(midpoint);
     let unless_above = if excess < 0.0 { below } else { midpoint as f32 };

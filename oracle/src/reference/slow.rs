@@ -1,5 +1,7 @@
 //! The formulas for the inputs that binary64 leaves undecided: special values, ties and near-ties.
 
+use std::cell::RefCell;
+
 use astro_float_num::{BigFloat, Consts, RoundingMode, WORD_BIT_SIZE};
 
 use super::elementary::SATURATION;
@@ -167,7 +169,11 @@ impl Bound {
 }
 
 fn with_constants(function: impl FnOnce(&mut Consts) -> BigFloat) -> BigFloat {
-    function(&mut Consts::new().expect("out of memory"))
+    thread_local! {
+        /// Pi, e and ln 2 cost more to compute than the functions that use them.
+        static CONSTANTS: RefCell<Consts> = RefCell::new(Consts::new().expect("out of memory"));
+    }
+    CONSTANTS.with_borrow_mut(function)
 }
 
 fn big(value: f64) -> BigFloat {
