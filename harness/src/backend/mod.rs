@@ -4,6 +4,8 @@ mod answer;
 pub mod capture;
 pub mod d3d9;
 pub mod exec;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod options;
 mod process;
 

@@ -8,6 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use super::exec::Exec;
+#[cfg(feature = "gpu")]
+use super::gpu;
 use super::{Backend, d3d9};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -64,10 +66,10 @@ pub struct Options {
     /// software: switch on a catalogued fault; may be repeated
     #[arg(long = "fault", value_name = "NAME")]
     pub faults: Vec<String>,
-    /// d3d9, exec: how long the driver may take over one case [default: 30]
+    /// d3d9, gpu, exec: how long the driver may take over one case [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub timeout: Option<Duration>,
-    /// d3d9, exec: write the driver's standard error to this file
+    /// d3d9, gpu, exec: write the driver's standard error to this file
     #[arg(long, value_name = "FILE")]
     pub driver_log: Option<PathBuf>,
     /// exec: the program to test, and its arguments
@@ -94,13 +96,32 @@ impl Options {
                 timeout,
                 log: self.create_log()?,
             })?),
-            Kind::Gpu => bail!("this build has no gpu backend"),
+            #[cfg(feature = "gpu")]
+            Kind::Gpu => Box::new(gpu::start(&self.gpu_settings(), self.create_log()?)?),
+            #[cfg(not(feature = "gpu"))]
+            Kind::Gpu => bail!("this build has no gpu backend: build fogcheck with `--features gpu`"),
             Kind::Exec => {
                 let usage = "name the program to test: --backend exec -- PROGRAM ARGS";
                 let (program, args) = self.program.split_first().context(usage)?;
                 Box::new(Exec::start(program, args, timeout, self.create_log()?)?)
             }
         })
+    }
+
+    /// As [`Self::open`], but a GPU gets no child process: billions of values would spend their time in its pipes.
+    pub fn open_in_process(&self) -> anyhow::Result<Box<dyn Backend>> {
+        #[cfg(feature = "gpu")]
+        if self.backend == Kind::Gpu && self.driver_log.is_none() {
+            self.check()?;
+            return Ok(Box::new(gpu::Gpu::open(&self.gpu_settings())?));
+        }
+        self.open()
+    }
+
+    #[cfg(feature = "gpu")]
+    fn gpu_settings(&self) -> gpu::Settings<'_> {
+        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        gpu::Settings { adapter: self.adapter.as_deref(), shader: self.shader.as_deref(), timeout }
     }
 
     /// Refuses an option that the chosen backend would ignore, or a run would pass without testing what was meant.
@@ -138,8 +159,8 @@ impl Options {
             (switch("--software-vertex-processing", self.software_vertex_processing), &[D3d9]),
             (path("--shader", &self.shader), &[Gpu]),
             (self.faults.iter().flat_map(|name| pair("--fault", Some(name.clone()))).collect(), &[Software]),
-            (pair("--timeout", self.timeout.map(|time| time.as_secs_f64().to_string())), &[D3d9, Exec]),
-            (path("--driver-log", &self.driver_log), &[D3d9, Exec]),
+            (pair("--timeout", self.timeout.map(|time| time.as_secs_f64().to_string())), &[D3d9, Gpu, Exec]),
+            (path("--driver-log", &self.driver_log), &[D3d9, Gpu, Exec]),
             (switch("--", !self.program.is_empty()).into_iter().chain(program).collect(), &[Exec]),
         ];
         options.into_iter().filter(|(words, _)| !words.is_empty())

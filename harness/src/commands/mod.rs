@@ -3,6 +3,7 @@
 mod diff;
 mod report;
 mod serve;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -20,6 +21,7 @@ enum Command {
     Diff(diff::Args),
     Report(report::Args),
     Serve(serve::Args),
+    Sweep(Box<sweep::Args>),
 }
 
 impl Cli {
@@ -28,6 +30,7 @@ impl Cli {
             Command::Diff(args) => diff::run(args),
             Command::Report(args) => report::run(args),
             Command::Serve(args) => serve::run(args),
+            Command::Sweep(args) => sweep::run(*args),
         }
     }
 }

@@ -17,13 +17,22 @@ pub struct Args {
     crash_on: Vec<String>,
     #[arg(long, hide = true)]
     hang_on: Vec<String>,
+    // With this, it is the child process that holds the gpu backend's driver.
+    #[arg(long, hide = true)]
+    in_process: bool,
     #[command(flatten)]
     backend: Options,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let backend = args.backend.open()?;
     let (mut requests, mut replies) = (io::stdin().lock(), io::stdout().lock());
+    let backend = match if args.in_process { args.backend.open_in_process() } else { args.backend.open() } {
+        Err(error) if args.in_process => {
+            write_message(&mut replies, &Reply::Error(format!("{error:#}")))?;
+            return Ok(ExitCode::from(2));
+        }
+        backend => backend?,
+    };
     write_message(&mut replies, &Reply::Hello { protocol: VERSION, device: backend.device().clone() })?;
     while let Some(request) = read_message(&mut requests).context("can't read a request")? {
         anyhow::ensure!(!is_among(&request, &args.crash_on), "crashing on demand");

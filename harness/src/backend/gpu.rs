@@ -1,0 +1,107 @@
+//! The `gpu` backend: fog and lighting as vertex and fragment shaders on wgpu, as a translation layer would have them.
+
+mod adapter;
+mod evaluate;
+mod render;
+mod session;
+mod shader;
+mod states;
+mod target;
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use fogcheck_oracle::{Capabilities, Feature, Formula, Pixel, Scene};
+use fogcheck_protocol::pages;
+
+use super::exec::Exec;
+use super::process::printable;
+use super::{Backend, Device, Mishap};
+use evaluate::Evaluator;
+use render::Renderer;
+use session::Session;
+use shader::Formulas;
+
+/// The GPU to use, and the functions to run on it.
+pub(super) struct Settings<'a> {
+    pub adapter: Option<&'a str>,
+    pub shader: Option<&'a Path>,
+    pub timeout: Duration,
+}
+
+/// Starts the backend in a child process, so that a crash or a hang of the driver costs one case.
+pub(super) fn start(settings: &Settings, log: Option<File>) -> anyhow::Result<Exec> {
+    let program = std::env::current_exe().context("can't find the fogcheck program")?;
+    let flag = |name: &str, value: &OsStr| OsString::from_iter([name.as_ref(), value]);
+    // The child is the more patient one, so that a hang is reported as a hang.
+    let patience = format!("--timeout={}", settings.timeout.as_secs_f64() + 10.0);
+    let mut args = Vec::from(["serve", "--in-process", "--backend=gpu", &patience].map(OsString::from));
+    args.extend(settings.adapter.map(|adapter| flag("--adapter=", adapter.as_ref())));
+    args.extend(settings.shader.map(|shader| flag("--shader=", shader.as_ref())));
+    Exec::start(program.as_os_str(), &args, settings.timeout, log)
+        .map_err(|error| anyhow!("the gpu backend did not start: {}", error.root_cause()))
+}
+
+/// The backend inside this process.
+pub(super) struct Gpu {
+    device: Device,
+    renderer: Renderer,
+    evaluator: Evaluator,
+    session: Session,
+}
+
+impl Gpu {
+    pub fn open(settings: &Settings) -> anyhow::Result<Self> {
+        let formulas = settings.shader.map_or_else(|| Ok(Formulas::built_in()), Formulas::from_file)?;
+        let adapter = adapter::choose(settings.adapter)?;
+        let session = Session::open(&adapter, settings.timeout)?;
+        let renderer = Renderer::new(&session, session.compile(&formulas, include_str!("gpu/pipeline.wgsl")));
+        let evaluator = Evaluator::new(session.compile(&formulas, include_str!("gpu/evaluate.wgsl")));
+        session.check()?;
+
+        let info = adapter.get_info();
+        let shader_note = settings.shader.map(|_| format!(", with your {}", formulas.under_test.join(", ")));
+        let driver = format!("{} {} ({:?})", info.driver, info.driver_info, info.backend);
+        let device = Device {
+            name: printable(&info.name),
+            driver: printable(&(driver + &shader_note.unwrap_or_default())),
+            capabilities: capabilities(&adapter),
+            formulas: formulas.under_test.iter().map(|&name| name.into()).collect(),
+            ..Device::default()
+        };
+        Ok(Self { device, renderer, evaluator, session })
+    }
+}
+
+fn capabilities(adapter: &wgpu::Adapter) -> Capabilities {
+    let mut capabilities = Capabilities::full();
+    capabilities.features.remove(&Feature::FogInFvf);
+    capabilities.targets.retain(|&format| target::is_supported(format, adapter));
+    capabilities.blendable_targets = capabilities.targets.clone();
+    capabilities
+}
+
+impl Backend for Gpu {
+    fn device(&self) -> &Device {
+        &self.device
+    }
+
+    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+        let mut pixels = Vec::new();
+        for page in pages(scenes) {
+            self.renderer.draw(&self.session, page, &mut pixels)?;
+        }
+        Ok(pixels)
+    }
+
+    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+        self.evaluator.evaluate(&self.session, formula, inputs)
+    }
+
+    fn is_parallel(&self) -> bool {
+        true
+    }
+}

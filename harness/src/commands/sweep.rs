@@ -1,0 +1,120 @@
+//! `fogcheck sweep`: one formula at every binary32 input in a range, against the reference.
+
+mod flags;
+mod inputs;
+mod summary;
+mod tally;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use fogcheck_oracle::{Formula, Profile};
+use fogcheck_protocol::formula_name;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::prelude::*;
+
+use crate::backend::{self, Backend};
+use crate::formula_table::{Kind, parse_number};
+use inputs::Inputs;
+use tally::{Judge, Tally};
+
+/// Check one formula at every binary32 input in a range, and report its error in ULP
+#[derive(clap::Args)]
+#[command(after_help = "Example: fogcheck sweep fog --mode exp2 --density 0.25 --from 0 --to 100")]
+pub struct Args {
+    formula: Kind,
+    /// The first input [default: 0; for spot -1]
+    #[arg(long, value_name = "NUMBER", value_parser = parse_end, allow_hyphen_values = true)]
+    from: Option<f32>,
+    /// The last input [default: the largest float; for spot and blend 1]
+    #[arg(long, value_name = "NUMBER", value_parser = parse_end, allow_hyphen_values = true)]
+    to: Option<f32>,
+    /// All 2^32 bit patterns
+    #[arg(long, conflicts_with_all = ["from", "to"])]
+    all: bool,
+    /// How much error to accept: exact, fp32, fp16 or legacy
+    #[arg(long, value_name = "NAME", default_value = "fp32")]
+    profile: Profile,
+    #[command(flatten)]
+    parameters: flags::Parameters,
+    #[command(flatten)]
+    backend: backend::Options,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let judge = Judge { formula: args.parameters.formula(args.formula)?, profile: args.profile };
+    ensure!(
+        judge.can_reject(),
+        "Direct3D does not define the formula for these parameters, so any value would pass: \
+         use --profile exact to compare with the reference"
+    );
+    let inputs = args.inputs()?;
+    let backend = args.backend.open_in_process()?;
+    check_offered(&*backend, &judge.formula)?;
+
+    let start = Instant::now();
+    let tally = match sweep(&*backend, &judge, inputs) {
+        Ok(tally) => tally,
+        Err(error) => {
+            // To close a GPU that hangs would hang too. Child processes end with this one.
+            std::mem::forget(backend);
+            return Err(error);
+        }
+    };
+    let text = summary::text(&judge, inputs, backend.device(), &tally, start.elapsed());
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
+        written => written.context("cannot write the summary")?,
+    }
+    Ok(ExitCode::from(u8::from(tally.rejected != 0)))
+}
+
+impl Args {
+    fn inputs(&self) -> anyhow::Result<Inputs> {
+        if self.all {
+            return Ok(Inputs::ALL);
+        }
+        let (from, to) = match self.formula {
+            Kind::Fog | Kind::Attenuation => (0.0, f32::MAX),
+            Kind::Spot => (-1.0, 1.0),
+            Kind::Blend => (0.0, 1.0),
+        };
+        let (from, to) = (self.from.unwrap_or(from), self.to.unwrap_or(to));
+        Inputs::between(from, to).with_context(|| format!("the range is empty: --from {from:?} is above --to {to:?}"))
+    }
+}
+
+fn parse_end(text: &str) -> Result<f32, String> {
+    let number = parse_number(text).map_err(|problem| format!("it {problem}"))?;
+    if number.is_nan() { Err("a range can't end at a NaN; --all includes them".into()) } else { Ok(number) }
+}
+
+fn check_offered(backend: &dyn Backend, formula: &Formula) -> anyhow::Result<()> {
+    let (name, device) = (formula_name(formula), backend.device());
+    let offered = if device.formulas.is_empty() { "none".into() } else { device.formulas.join(", ") };
+    ensure!(
+        device.formulas.iter().any(|offered| offered == name),
+        "this backend or shader has no {name} formula to sweep; it has: {offered}"
+    );
+    Ok(())
+}
+
+fn sweep(backend: &dyn Backend, judge: &Judge, inputs: Inputs) -> anyhow::Result<Tally> {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% of {human_len} inputs, {elapsed}")?;
+    let progress = ProgressBar::new(inputs.count()).with_style(style).with_finish(ProgressFinish::AndClear);
+    let one_at_a_time = (!backend.is_parallel()).then(|| Mutex::new(()));
+    let check = |batch: Inputs| {
+        let inputs = batch.values();
+        let turn = one_at_a_time.as_ref().map(Mutex::lock);
+        let values = backend.evaluate(&judge.formula, &inputs).with_context(|| format!("no values for {batch}"))?;
+        drop(turn);
+        let tally = judge.tally(&inputs, &values);
+        progress.inc(batch.count());
+        Ok(tally)
+    };
+    // Nearly all the work lies in a few binades, so each batch is a job of its own.
+    inputs.batches().with_max_len(1).map(check).try_reduce(Tally::default, |left, right| Ok(left.then(right)))
+}

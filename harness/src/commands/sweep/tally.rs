@@ -1,0 +1,247 @@
+//! Comparing a backend's values with the reference, and counting the differences.
+
+use fogcheck_oracle::{Formula, Profile};
+
+/// How many values are compared at once. Most blocks have no difference at all.
+const BLOCK: usize = 1024;
+
+/// The number of histogram rows. Row 0 counts exact values, and row n errors from 2^(n-1) up to 2^n - 1 ULP.
+const ROWS: usize = 33;
+
+/// A value that is not the reference.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Miss {
+    pub input: f32,
+    pub value: f32,
+    pub reference: f32,
+}
+
+impl Miss {
+    /// How many floats apart the two are, with both zeros as one.
+    pub fn ulps(&self) -> u32 {
+        let place = |x: f32| x.abs().to_bits().cast_signed() * if x < 0.0 { -1 } else { 1 };
+        place(self.value).abs_diff(place(self.reference))
+    }
+
+    pub fn absolute_error(&self) -> f64 {
+        (f64::from(self.value) - f64::from(self.reference)).abs()
+    }
+}
+
+/// Each input is counted once: in the histogram, or as flushed, wrongly NaN or undecided.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tally {
+    pub histogram: [u64; ROWS],
+    /// Zeros where the reference is subnormal. In ULP they would hide every other error.
+    pub flushed: u64,
+    /// A NaN on one side only.
+    pub wrongly_nan: u64,
+    /// Inputs at which the profile accepts anything.
+    pub undecided: u64,
+    pub rejected: u64,
+    pub most_ulps: Option<Miss>,
+    pub most_absolute: Option<Miss>,
+    pub first_rejected: Option<Miss>,
+    pub last_rejected: Option<Miss>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self {
+            histogram: [0; ROWS],
+            flushed: 0,
+            wrongly_nan: 0,
+            undecided: 0,
+            rejected: 0,
+            most_ulps: None,
+            most_absolute: None,
+            first_rejected: None,
+            last_rejected: None,
+        }
+    }
+}
+
+impl Tally {
+    /// This tally together with one of later inputs.
+    pub fn then(mut self, later: Self) -> Self {
+        self.histogram.iter_mut().zip(later.histogram).for_each(|(count, more)| *count += more);
+        self.flushed += later.flushed;
+        self.wrongly_nan += later.wrongly_nan;
+        self.undecided += later.undecided;
+        self.rejected += later.rejected;
+        later.most_ulps.into_iter().chain(later.most_absolute).for_each(|miss| self.note_size(miss));
+        self.first_rejected = self.first_rejected.or(later.first_rejected);
+        self.last_rejected = later.last_rejected.or(self.last_rejected);
+        self
+    }
+
+    /// Counts `first` and the same miss at the other `inputs`.
+    fn add(&mut self, first: Miss, inputs: &[f32], verdict: Verdict) {
+        let count = inputs.len() as u64;
+        if verdict == Verdict::Undecided {
+            self.undecided += count;
+        } else if first.value.is_nan() || first.reference.is_nan() {
+            self.wrongly_nan += count;
+        } else if first.value == 0.0 && first.reference.is_subnormal() {
+            self.flushed += count;
+        } else {
+            self.histogram[(u32::BITS - first.ulps().leading_zeros()) as usize] += count;
+            self.note_size(first);
+        }
+        if verdict == Verdict::Rejected {
+            self.rejected += count;
+            self.first_rejected.get_or_insert(first);
+            self.last_rejected = Some(Miss { input: inputs[inputs.len() - 1], ..first });
+        }
+    }
+
+    fn note_size(&mut self, miss: Miss) {
+        if self.most_ulps.is_none_or(|most| miss.ulps() > most.ulps()) {
+            self.most_ulps = Some(miss);
+        }
+        if self.most_absolute.is_none_or(|most| miss.absolute_error() > most.absolute_error()) {
+            self.most_absolute = Some(miss);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Verdict {
+    Accepted,
+    Rejected,
+    Undecided,
+}
+
+pub struct Judge {
+    pub formula: Formula,
+    pub profile: Profile,
+}
+
+impl Judge {
+    /// Whether the profile has an opinion on the formula with these parameters.
+    pub fn can_reject(&self) -> bool {
+        [0.0, 0.5, 1.0].into_iter().any(|input| !self.formula.accepted(input, self.profile).is_undecided())
+    }
+
+    /// Judges the values at consecutive inputs.
+    pub fn tally(&self, inputs: &[f32], values: &[f32]) -> Tally {
+        let mut tally = Tally::default();
+        let decided = self.decided(inputs);
+        tally.undecided = (inputs.len() - decided.len()) as u64;
+        let mut references = [0.0; BLOCK];
+        for (inputs, values) in inputs[decided.clone()].chunks(BLOCK).zip(values[decided].chunks(BLOCK)) {
+            let references = &mut references[..inputs.len()];
+            self.formula.references(inputs, references);
+            // Without an early exit, this runs on SIMD.
+            if values.iter().zip(&*references).fold(true, |is_exact, (value, truth)| is_exact & (value == truth)) {
+                tally.histogram[0] += inputs.len() as u64;
+            } else {
+                self.add_block(inputs, values, references, &mut tally);
+            }
+        }
+        tally
+    }
+
+    /// Direct3D says nothing of the infinities and NaNs, which lie at both ends of the order.
+    fn decided(&self, inputs: &[f32]) -> std::ops::Range<usize> {
+        if self.profile == Profile::Exact {
+            return 0..inputs.len();
+        }
+        inputs.partition_point(|x| x.total_cmp(&f32::MIN).is_lt())
+            ..inputs.partition_point(|x| x.total_cmp(&f32::MAX).is_le())
+    }
+
+    fn add_block(&self, inputs: &[f32], values: &[f32], references: &[f32], tally: &mut Tally) {
+        let pair = |index: usize| [values[index].to_bits(), references[index].to_bits()];
+        let mut start = 0;
+        while start < inputs.len() {
+            let (value, reference) = (values[start], references[start]);
+            if value == reference || (value.is_nan() && reference.is_nan()) {
+                tally.histogram[0] += 1;
+                start += 1;
+            } else {
+                let end = (start + 1..inputs.len()).find(|&index| pair(index) != pair(start)).unwrap_or(inputs.len());
+                self.add_run(&inputs[start..end], value, reference, tally);
+                start = end;
+            }
+        }
+    }
+
+    /// Judges neighbouring inputs that share a value and a reference. A verdict costs as much as a hundred values.
+    /// The accepted range only drifts along such a run, so a verdict that holds at both ends holds between them.
+    fn add_run(&self, inputs: &[f32], value: f32, reference: f32, tally: &mut Tally) {
+        let verdict = self.verdict(inputs[0], value);
+        if inputs.len() == 1 || verdict == self.verdict(inputs[inputs.len() - 1], value) {
+            tally.add(Miss { input: inputs[0], value, reference }, inputs, verdict);
+        } else {
+            let (earlier, later) = inputs.split_at(inputs.len() / 2);
+            self.add_run(earlier, value, reference, tally);
+            self.add_run(later, value, reference, tally);
+        }
+    }
+
+    fn verdict(&self, input: f32, value: f32) -> Verdict {
+        if self.profile == Profile::Exact {
+            return Verdict::Rejected;
+        }
+        match self.formula.accepted(input, self.profile) {
+            accepted if accepted.is_undecided() => Verdict::Undecided,
+            accepted if accepted.contains(value) => Verdict::Accepted,
+            _ => Verdict::Rejected,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fogcheck_oracle::{Attenuation, Blend, Fog, FogMode, Spot};
+
+    use super::super::inputs::Inputs;
+    use super::*;
+
+    fn fog(mode: FogMode) -> Formula {
+        Formula::Fog(Fog { start: 0.25, end: 7.0, density: 0.66, ..Fog::new(mode) })
+    }
+
+    fn moved(value: f32, ulps: i32) -> f32 {
+        f32::from_bits(value.to_bits().saturating_add_signed(ulps))
+    }
+
+    #[test]
+    fn rejections_are_those_of_judging_each_value_alone() {
+        let others = [
+            Formula::Attenuation(Attenuation { range: 2.0, att0: 1.0, att1: 0.3, att2: 0.07 }),
+            Formula::Spot(Spot { theta: 1.0, phi: 3.1, falloff: 0.5 }),
+            Formula::Blend(Blend { color: 0.8, fog_color: 0.3 }),
+        ];
+        let mut partly_rejected = 0;
+        for formula in FogMode::ALL.map(fog).into_iter().chain(others) {
+            for from in [1e-20, 1e-4, 0.003, 0.04, 0.2499, 0.9, 1.9999, 6.9999, 14.2, 132.4] {
+                let inputs = Inputs::between(from, moved(from, 1500)).unwrap().values();
+                for ulps in [-12, -9, -6, -3, -2, -1, 1, 2, 3, 6, 9, 12] {
+                    let values: Vec<_> = inputs.iter().map(|&input| moved(formula.reference(input), ulps)).collect();
+                    let is_rejected = |&(&input, &value): &_| !formula.accepted(input, Profile::Fp32).contains(value);
+                    let rejected = inputs.iter().zip(&values).filter(is_rejected).count();
+                    let tally = Judge { formula, profile: Profile::Fp32 }.tally(&inputs, &values);
+                    assert_eq!(tally.rejected, rejected as u64, "{formula:?} from {from}, {ulps} ULP off");
+                    partly_rejected += usize::from(0 < rejected && rejected < inputs.len());
+                }
+            }
+        }
+        assert!(partly_rejected > 20, "too few ranges straddle a bound: {partly_rejected}");
+    }
+
+    #[test]
+    fn each_kind_of_miss_is_counted_once() {
+        let judge = Judge { formula: fog(FogMode::Exp), profile: Profile::Fp32 };
+        let inputs = [1.0, 2.0, 3.0, 4.0, 140.0, f32::INFINITY];
+        let truth = inputs.map(|input| judge.formula.reference(input));
+        let values = [truth[0], moved(truth[1], -1), moved(truth[2], 1000), f32::NAN, 0.0, 0.5];
+        let tally = judge.tally(&inputs[..3], &values[..3]).then(judge.tally(&inputs[3..], &values[3..]));
+        assert_eq!([0, 1, 10].map(|row| tally.histogram[row]), [1; 3]);
+        assert_eq!(tally.histogram.iter().sum::<u64>(), 3);
+        assert_eq!((tally.wrongly_nan, tally.flushed, tally.undecided, tally.rejected), (1, 1, 1, 2));
+        assert_eq!(tally.most_ulps.map(|miss| (miss.input, miss.ulps())), Some((3.0, 1000)));
+        assert_eq!([tally.first_rejected, tally.last_rejected].map(|miss| miss.unwrap().input), [3.0, 4.0]);
+    }
+}
