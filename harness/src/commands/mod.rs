@@ -1,6 +1,7 @@
 //! The command line: one module a command.
 
 mod diff;
+mod eval;
 mod report;
 mod serve;
 mod sweep;
@@ -18,6 +19,7 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Eval(eval::Args),
     Diff(diff::Args),
     Report(report::Args),
     Serve(serve::Args),
@@ -27,6 +29,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
+            Command::Eval(args) => eval::run(args),
             Command::Diff(args) => diff::run(args),
             Command::Report(args) => report::run(args),
             Command::Serve(args) => serve::run(args),
