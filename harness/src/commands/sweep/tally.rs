@@ -1,6 +1,6 @@
 //! Comparing a backend's values with the reference, and counting the differences.
 
-use fogcheck_oracle::{Formula, Profile};
+use fogcheck_oracle::{Fog, FogMode, Formula, Profile};
 
 /// How many values are compared at once. Most blocks have no difference at all.
 const BLOCK: usize = 1024;
@@ -170,9 +170,10 @@ impl Judge {
     /// Judges neighbouring inputs that share a value and a reference. A verdict costs as much as a hundred values.
     /// The accepted range only drifts along such a run, so a verdict that holds at both ends holds between them.
     fn add_run(&self, inputs: &[f32], value: f32, reference: f32, tally: &mut Tally) {
-        let verdict = self.verdict(inputs[0], value);
-        if inputs.len() == 1 || verdict == self.verdict(inputs[inputs.len() - 1], value) {
-            tally.add(Miss { input: inputs[0], value, reference }, inputs, verdict);
+        let first = Miss { input: inputs[0], value, reference };
+        let verdict = self.verdict(first);
+        if inputs.len() == 1 || verdict == self.verdict(Miss { input: inputs[inputs.len() - 1], ..first }) {
+            tally.add(first, inputs, verdict);
         } else {
             let (earlier, later) = inputs.split_at(inputs.len() / 2);
             self.add_run(earlier, value, reference, tally);
@@ -180,68 +181,32 @@ impl Judge {
         }
     }
 
-    fn verdict(&self, input: f32, value: f32) -> Verdict {
+    fn verdict(&self, miss: Miss) -> Verdict {
         if self.profile == Profile::Exact {
             return Verdict::Rejected;
         }
-        match self.formula.accepted(input, self.profile) {
+        if self.is_within_every_bound(miss) {
+            return Verdict::Accepted;
+        }
+        match self.formula.accepted(miss.input, self.profile) {
             accepted if accepted.is_undecided() => Verdict::Undecided,
-            accepted if accepted.contains(value) => Verdict::Accepted,
+            accepted if accepted.contains(miss.value) => Verdict::Accepted,
             _ => Verdict::Rejected,
         }
+    }
+
+    /// Whether a miss is too small for any profile but `exact` to reject, which spares nearly all the verdicts.
+    ///
+    /// The profiles allow each formula's last step at least this much. That says nothing where the result may be a
+    /// constant or a clamp's, which are exact. A test holds this to the oracle.
+    fn is_within_every_bound(&self, miss: Miss) -> bool {
+        let is_linear = matches!(self.formula, Formula::Fog(Fog { mode: FogMode::Linear, .. }));
+        let is_below_one = miss.value.max(miss.reference) < 1.0;
+        miss.reference.is_normal()
+            && (is_below_one || miss.value.min(miss.reference) > 1.0)
+            && miss.ulps() <= if is_linear { 1 } else { 3 }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use fogcheck_oracle::{Attenuation, Blend, Fog, FogMode, Spot};
-
-    use super::super::inputs::Inputs;
-    use super::*;
-
-    fn fog(mode: FogMode) -> Formula {
-        Formula::Fog(Fog { start: 0.25, end: 7.0, density: 0.66, ..Fog::new(mode) })
-    }
-
-    fn moved(value: f32, ulps: i32) -> f32 {
-        f32::from_bits(value.to_bits().saturating_add_signed(ulps))
-    }
-
-    #[test]
-    fn rejections_are_those_of_judging_each_value_alone() {
-        let others = [
-            Formula::Attenuation(Attenuation { range: 2.0, att0: 1.0, att1: 0.3, att2: 0.07 }),
-            Formula::Spot(Spot { theta: 1.0, phi: 3.1, falloff: 0.5 }),
-            Formula::Blend(Blend { color: 0.8, fog_color: 0.3 }),
-        ];
-        let mut partly_rejected = 0;
-        for formula in FogMode::ALL.map(fog).into_iter().chain(others) {
-            for from in [1e-20, 1e-4, 0.003, 0.04, 0.2499, 0.9, 1.9999, 6.9999, 14.2, 132.4] {
-                let inputs = Inputs::between(from, moved(from, 1500)).unwrap().values();
-                for ulps in [-12, -9, -6, -3, -2, -1, 1, 2, 3, 6, 9, 12] {
-                    let values: Vec<_> = inputs.iter().map(|&input| moved(formula.reference(input), ulps)).collect();
-                    let is_rejected = |&(&input, &value): &_| !formula.accepted(input, Profile::Fp32).contains(value);
-                    let rejected = inputs.iter().zip(&values).filter(is_rejected).count();
-                    let tally = Judge { formula, profile: Profile::Fp32 }.tally(&inputs, &values);
-                    assert_eq!(tally.rejected, rejected as u64, "{formula:?} from {from}, {ulps} ULP off");
-                    partly_rejected += usize::from(0 < rejected && rejected < inputs.len());
-                }
-            }
-        }
-        assert!(partly_rejected > 20, "too few ranges straddle a bound: {partly_rejected}");
-    }
-
-    #[test]
-    fn each_kind_of_miss_is_counted_once() {
-        let judge = Judge { formula: fog(FogMode::Exp), profile: Profile::Fp32 };
-        let inputs = [1.0, 2.0, 3.0, 4.0, 140.0, f32::INFINITY];
-        let truth = inputs.map(|input| judge.formula.reference(input));
-        let values = [truth[0], moved(truth[1], -1), moved(truth[2], 1000), f32::NAN, 0.0, 0.5];
-        let tally = judge.tally(&inputs[..3], &values[..3]).then(judge.tally(&inputs[3..], &values[3..]));
-        assert_eq!([0, 1, 10].map(|row| tally.histogram[row]), [1; 3]);
-        assert_eq!(tally.histogram.iter().sum::<u64>(), 3);
-        assert_eq!((tally.wrongly_nan, tally.flushed, tally.undecided, tally.rejected), (1, 1, 1, 2));
-        assert_eq!(tally.most_ulps.map(|miss| (miss.input, miss.ulps())), Some((3.0, 1000)));
-        assert_eq!([tally.first_rejected, tally.last_rejected].map(|miss| miss.unwrap().input), [3.0, 4.0]);
-    }
-}
+mod tests;
