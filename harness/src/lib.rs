@@ -4,4 +4,5 @@ pub mod backend;
 pub mod commands;
 pub mod formula_table;
 pub mod input;
+pub mod repro;
 pub mod scene_file;

@@ -7,11 +7,10 @@ use fogcheck_protocol::Page;
 use crate::state::{self, State};
 use crate::{Call, Constant, Fvf, Layout, Primitive, Target, Value};
 
-/// The first calls on a new device: the states that no scene changes.
-pub const SETUP: [Call; 4] = [
+/// The first calls on a new device: the states that no scene changes. Dithering is off by default.
+pub const SETUP: [Call; 3] = [
     Call::RenderState(Constant("D3DRS_CULLMODE", 22), Value::Constant(Constant("D3DCULL_NONE", 1))),
     Call::RenderState(Constant("D3DRS_ZFUNC", 23), Value::Constant(Constant("D3DCMP_ALWAYS", 8))),
-    Call::RenderState(Constant("D3DRS_DITHERENABLE", 26), Value::Bool(false)),
     Call::RenderState(Constant("D3DRS_SCISSORTESTENABLE", 174), Value::Bool(true)),
 ];
 

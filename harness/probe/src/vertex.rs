@@ -51,8 +51,8 @@ impl Layout {
 pub struct Primitive {
     /// The `D3DPRIMITIVETYPE`.
     pub kind: Constant,
-    /// Each vertex's values, in the declaration's order.
-    pub vertices: Vec<Vec<Value>>,
+    /// Each vertex's elements in the declaration's order: their names and values.
+    pub vertices: Vec<Vec<(&'static str, Vec<Value>)>>,
 }
 
 impl Primitive {
@@ -64,7 +64,7 @@ impl Primitive {
         };
         let values_of = |vertex| {
             let mut all = Vec::new();
-            visit(scene, vertex, |_, _, _, values| all.extend_from_slice(values));
+            visit(scene, vertex, |name, _, _, values| all.push((name, values.to_vec())));
             all
         };
         Self { kind, vertices: scene.vertices.iter().map(values_of).collect() }
@@ -72,12 +72,12 @@ impl Primitive {
 
     /// The size of a vertex in bytes.
     pub fn stride(&self) -> u32 {
-        self.vertices.first().map_or(0, |values| 4 * values.len() as u32)
+        self.vertices.iter().take(1).flatten().map(|(_, values)| 4 * values.len() as u32).sum()
     }
 
     /// The vertices as they lie in memory.
     pub fn words(&self) -> Vec<u32> {
-        self.vertices.iter().flatten().map(|value| value.bits()).collect()
+        self.vertices.iter().flatten().flat_map(|(_, values)| values).map(|value| value.bits()).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use std::{env, fs, mem, process, slice};
 
 use anyhow::{Context, Result, anyhow};
-use sha2::{Digest, Sha256};
+use fogcheck_protocol::sha256;
 use windows::Win32::Foundation::{FreeLibrary, HMODULE};
 use windows::Win32::Graphics::Direct3D9::{D3D_SDK_VERSION, IDirect3D9};
 use windows::Win32::System::LibraryLoader::{
@@ -106,10 +106,6 @@ fn explain(error: windows::core::Error) -> anyhow::Error {
         1114 => anyhow!("its DllMain failed"),
         _ => error.into(),
     }
-}
-
-fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Wine's version, if this is Wine.

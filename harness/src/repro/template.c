@@ -1,0 +1,111 @@
+/*
+@COMMENT@
+ *
+ * Written by fogcheck. Build it with either of:
+ *     x86_64-w64-mingw32-gcc repro.c -o repro.exe -ld3d9      (i686-w64-mingw32-gcc for a 32-bit DLL)
+ *     cl repro.c d3d9.lib user32.lib
+ * To test a d3d9.dll, put it beside the program. Under Wine, also set WINEDLLOVERRIDES=d3d9=n,b.
+ * Exit status: 0 the pixel is right, 1 it is wrong, 2 a call failed.
+ */
+#include <d3d9.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK(call) check(call, #call)
+#define bits_of(value) (((union { float f; DWORD u; }){.f = value}).u)
+#define float_of(bits) (((union { float f; DWORD u; }){.u = bits}).f)
+
+enum { SIZE_IN_PIXELS = @SIZE@, PIXEL_X = @X@, PIXEL_Y = @Y@ };
+
+static IDirect3DDevice9 *device;
+static IDirect3DSurface9 *target;
+
+static void check(HRESULT result, const char *call)
+{
+    if (FAILED(result)) {
+        printf("%s failed with 0x%08lx\n", call, (unsigned long)result);
+        exit(2);
+    }
+}
+
+static void set_state(D3DRENDERSTATETYPE state, DWORD value)
+{
+    CHECK(IDirect3DDevice9_SetRenderState(device, state, value));
+}
+
+static void set_viewport(int x, int y, int width, int height)
+{
+    CHECK(IDirect3DDevice9_SetViewport(device, (&(D3DVIEWPORT9){x, y, width, height, 0.0f, 1.0f})));
+    CHECK(IDirect3DDevice9_SetScissorRect(device, (&(RECT){x, y, x + width, y + height})));
+}
+
+static IDirect3DSurface9 *bind_target(DWORD index, D3DFORMAT format)
+{
+    IDirect3DSurface9 *surface;
+    CHECK(IDirect3DDevice9_CreateRenderTarget(device, SIZE_IN_PIXELS, SIZE_IN_PIXELS, format, D3DMULTISAMPLE_NONE, 0,
+                                              FALSE, &surface, NULL));
+    CHECK(IDirect3DDevice9_SetRenderTarget(device, index, surface));
+    return surface;
+}
+
+static void draw(void)
+{
+@DRAW@
+}
+
+@HALF_OF@static void read_pixel(volatile float rgba[4])
+{
+    IDirect3DSurface9 *copy;
+    D3DSURFACE_DESC desc;
+    D3DLOCKED_RECT locked;
+    DWORD words[4] = {0};
+    CHECK(IDirect3DSurface9_GetDesc(target, &desc));
+    CHECK(IDirect3DDevice9_CreateOffscreenPlainSurface(device, desc.Width, desc.Height, desc.Format,
+                                                       D3DPOOL_SYSTEMMEM, &copy, NULL));
+    CHECK(IDirect3DDevice9_GetRenderTargetData(device, target, copy));
+    CHECK(IDirect3DSurface9_LockRect(copy, &locked, NULL, D3DLOCK_READONLY));
+    memcpy(words, (char *)locked.pBits + PIXEL_Y * locked.Pitch + PIXEL_X * @BYTES@, @BYTES@);
+    CHECK(IDirect3DSurface9_UnlockRect(copy));
+@DECODE@
+}
+
+int main(void)
+{
+    const float expected[4] = @EXPECTED@;
+    /* Each row is one way to be right: the least and the greatest red, green, blue and alpha. */
+    const float accepted[][4][2] = {
+@ACCEPTED@
+    };
+    HWND window = CreateWindowA("static", "repro", WS_OVERLAPPED, 0, 0, 64, 64, NULL, NULL, NULL, NULL);
+    D3DPRESENT_PARAMETERS parameters = {
+        .BackBufferWidth = SIZE_IN_PIXELS, .BackBufferHeight = SIZE_IN_PIXELS, .SwapEffect = D3DSWAPEFFECT_DISCARD,
+        .Windowed = TRUE, .EnableAutoDepthStencil = TRUE, .AutoDepthStencilFormat = D3DFMT_D24S8,
+    };
+    IDirect3D9 *direct3d = Direct3DCreate9(D3D_SDK_VERSION);
+    volatile float actual[4];
+    int is_right = 0;
+
+    check(direct3d ? S_OK : E_FAIL, "Direct3DCreate9");
+    CHECK(IDirect3D9_CreateDevice(direct3d, @ADAPTER@, D3DDEVTYPE_HAL, window,
+                                  D3DCREATE_@PROCESSING@_VERTEXPROCESSING | D3DCREATE_FPU_PRESERVE, &parameters, &device));
+    CHECK(IDirect3DDevice9_BeginScene(device));
+    draw();
+    CHECK(IDirect3DDevice9_EndScene(device));
+    read_pixel(actual);
+
+    for (size_t row = 0; row < sizeof accepted / sizeof *accepted; row++) {
+        int channels = 0;
+        for (int i = 0; i < 4; i++) {
+            float low = accepted[row][i][0], high = accepted[row][i][1];
+            int allows_nan = isnan(low) || (low == -INFINITY && high == INFINITY);
+            channels += isnan(actual[i]) ? allows_nan : low <= actual[i] && actual[i] <= high;
+        }
+        is_right |= channels == 4;
+    }
+    printf("expected RGBA %.9g %.9g %.9g %.9g\n", expected[0], expected[1], expected[2], expected[3]);
+    printf("actual   RGBA %.9g %.9g %.9g %.9g\n", actual[0], actual[1], actual[2], actual[3]);
+    printf("pixel (%d, %d) is %s\n", PIXEL_X, PIXEL_Y, is_right ? "right" : "WRONG");
+    return !is_right;
+}

@@ -1,0 +1,98 @@
+//! Scenes that between them use every field, chosen so that Wine draws each of them right.
+
+use fogcheck_oracle::Scene;
+use serde_json::{Value, json};
+
+/// A white triangle over the whole viewport, in orange table fog, with `changes` on top.
+fn scene(changes: Value, elements: Value) -> Scene {
+    let merged = |mut base: Value, changes: &Value| {
+        base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        base
+    };
+    let corner = |x: f32, y: f32| merged(json!({"position": [x, y, 0.25]}), &elements);
+    let base = json!({
+        "vertices": [corner(-1.0, -1.0), corner(3.0, -1.0), corner(-1.0, 3.0)],
+        "fog": {"enable": true, "color": "0x00ff8010", "table_mode": "linear", "start": 0.125, "end": 0.875},
+        "lighting": {"enable": false},
+    });
+    let scene: Scene = serde_json::from_value(merged(base, &changes)).unwrap();
+    scene.check().unwrap();
+    scene
+}
+
+fn moved(z: f32) -> Value {
+    json!([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, z, 1]])
+}
+
+pub fn all() -> Vec<(&'static str, Scene)> {
+    let blue = || json!({"diffuse": "0xa02060e0"});
+    let plain = || json!({});
+    let from_vertices = json!({"enable": true, "color": "0x00ff8010"});
+    let vertex_fog = json!({"enable": true, "color": "0x00ff8010", "vertex_mode": "exp2", "density": 0.7});
+    let outputs = json!({"diffuse": "0xa02060e0", "o_fog": 0.375, "o_d1": [0.25, 0.125, 0.0625, 0.75]});
+    let lighting = json!({
+        "ambient": "0x00102030", "local_viewer": false, "normalize_normals": true, "emissive_source": "color2",
+        "diffuse_source": "material", "specular_source": "material", "ambient_source": "color1",
+        "material": {"diffuse": [0.5, 0.4, 0.3, 0.6], "specular": [0.2, 0.3, 0.1, 0], "power": 3},
+        "lights": [
+            {"type": "point", "position": [0, 1, -3], "range": 50, "att0": 1, "att1": 0.25, "att2": 0.125,
+             "ambient": [0.3, 0.2, 0.1, 0], "specular": [1, 1, 1, 0]},
+            {"type": "spot", "position": [1, 0, -4], "range": 50, "att0": 2, "theta": 0.5, "phi": 2.5, "falloff": 2},
+            {"diffuse": [0.1, 0.2, 0.3, 0]},
+        ],
+    });
+    let lit = json!({"normal": [0, 0, -2], "diffuse": "0xa02060e0", "specular": "0x00080c10"});
+    let screen = |x: f32, y: f32| json!({"position": [x, y, 0.5], "w": 0.5});
+    let tinted = |x: f32, y: f32, color| json!({"position": [x, y, 0.25], "diffuse": color});
+    let table = [
+        ("perspective", json!({
+            "target": "A32B32G32R32F", "world": moved(0.5), "view": moved(0.25),
+            "projection": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1.25, 1], [0, 0, -0.625, 0]],
+            "fog": {"enable": true, "color": "0x00ff8010", "table_mode": "exp", "density": 0.6},
+        }), blue()),
+        ("range_fog", json!({
+            "target": "A16B16G16R16F", "vertex_type": "xyzw",
+            "viewport": {"x": 280, "y": 40, "width": 32, "height": 32},
+            "fog": {"enable": true, "color": "0x00ff8010", "vertex_mode": "linear", "end": 5, "range": true},
+        }), blue()),
+        ("lights", json!({"lighting": lighting, "specular_enable": true, "set_by": "recorded_block"}), lit.clone()),
+        ("material_only", json!({
+            "lighting": {"color_vertex": false, "material": {"diffuse": [0.5, 0.4, 0.3, 0.6]}, "lights": [{}]},
+            "set_by": "captured_block",
+        }), lit),
+        ("vertex_blend", json!({"fog": vertex_fog, "second_world": moved(0.5), "target": "A2R10G10B10"}),
+            json!({"weight": 0.25, "diffuse": "0xff2060e0"})),
+        ("flat", json!({
+            "flat_shading": true, "target": "R5G6B5", "z_enable": false, "clipping": false,
+            "vertices": [tinted(-1.0, -1.0, "0xff2060e0"), tinted(3.0, -1.0, "0xffffffff"), tinted(-1.0, 3.0, "0xff000000")],
+        }), plain()),
+        ("textured_over", json!({"texture": "0x80c0a040", "alpha_blend": "over", "target": "X8R8G8B8"}), blue()),
+        ("vs_1_1", json!({
+            "vertex_shader": "vs_1_1", "pixel_shader": "ps_1_1", "texture": "0x80c0a040", "fog": from_vertices,
+        }), outputs.clone()),
+        ("specular_output", json!({"vertex_shader": "vs_2_0", "specular_enable": true, "fog": from_vertices}), outputs.clone()),
+        ("white_shaders", json!({"vertex_shader": "vs_2_0", "pixel_shader": "ps_1_4", "texture": "0x80c0a040"}), plain()),
+        ("vs_3_0", json!({
+            "vertex_shader": "vs_3_0", "pixel_shader": "ps_3_0", "texture": "0x80c0a040", "o_depth": 0.5,
+            "srgb_write": true,
+        }), outputs.clone()),
+        ("second_target", json!({
+            "pixel_shader": "ps_2_0", "second_target": true, "texture": "0x80c0a040", "alpha_blend": "multiply",
+        }), blue()),
+        ("specular_alpha", json!({
+            "vertex_shader": "vs_1_1", "pixel_shader": "ps_2_0", "show_specular_alpha": true, "fog": {},
+        }), outputs),
+        ("pretransformed", json!({
+            "vertex_type": "xyzrhw", "vertex_shader": "vs_1_1", "pixel_shader": "ps_1_1",
+            "vertices": [screen(0.0, 0.0), screen(128.0, 0.0), screen(0.0, 128.0)],
+        }), plain()),
+        ("processed", json!({"process_vertices": true, "texture": "0x80c0a040"}), blue()),
+        ("line", json!({
+            "vertices": [tinted(-1.0, 0.0, "0xff2060e0"), tinted(1.0, 0.0, "0xff2060e0")],
+            "fog": vertex_fog, "depth_bias": 0.125,
+        }), plain()),
+        ("sprite", json!({"vertices": [tinted(0.0, 0.0, "0xff2060e0")], "point_sprite": true}), plain()),
+        ("new_device", json!({"projection_never_set": true}), json!({"fog_element": 0.5})),
+    ];
+    table.into_iter().map(|(name, changes, elements)| (name, scene(changes, elements))).collect()
+}
