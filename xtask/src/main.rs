@@ -1,5 +1,6 @@
 //! The build steps that plain cargo lacks. Run them with `cargo xtask`.
 
+mod dist;
 mod shell;
 mod windows;
 
@@ -23,6 +24,12 @@ enum Task {
     WindowsExe,
     /// Lint the code that only compiles for Windows.
     ClippyWindows,
+    /// Make the Linux and the Windows archive in the target folder's `dist`.
+    Dist {
+        /// Leave out the gpu backend.
+        #[arg(long)]
+        no_default_features: bool,
+    },
 }
 
 impl Task {
@@ -38,6 +45,11 @@ impl Task {
                 println!("{}", shell::copy(&built, &windows::probe_dir().join("fogcheck.exe"))?.display());
             }
             Self::ClippyWindows => Toolchain::find(Bits::B64)?.clippy()?,
+            Self::Dist { no_default_features } => {
+                for archive in dist::build(no_default_features.then_some("--no-default-features").as_slice())? {
+                    println!("{}", archive.display());
+                }
+            }
         }
         Ok(())
     }

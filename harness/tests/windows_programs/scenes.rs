@@ -55,12 +55,12 @@ pub fn all() -> Vec<(&'static str, Scene)> {
             "viewport": {"x": 280, "y": 40, "width": 32, "height": 32},
             "fog": {"enable": true, "color": "0x00ff8010", "vertex_mode": "linear", "end": 5, "range": true},
         }), blue()),
-        ("lights", json!({"lighting": lighting, "specular_enable": true, "set_by": "recorded_block"}), lit.clone()),
+        ("lights", json!({"lighting": lighting, "specular_enable": true, "set_by": "recorded_block"}), lit),
         ("material_only", json!({
             "lighting": {"color_vertex": false, "material": {"diffuse": [0.5, 0.4, 0.3, 0.6]}, "lights": [{}]},
             "set_by": "captured_block",
-        }), lit),
-        ("vertex_blend", json!({"fog": vertex_fog, "second_world": moved(0.5), "target": "A2R10G10B10"}),
+        }), json!({"normal": [0, 0, -1], "diffuse": "0xa02060e0"})),
+        ("vertex_blend", json!({"fog": vertex_fog, "second_world": moved(0.5)}),
             json!({"weight": 0.25, "diffuse": "0xff2060e0"})),
         ("flat", json!({
             "flat_shading": true, "target": "R5G6B5", "z_enable": false, "clipping": false,
@@ -83,7 +83,7 @@ pub fn all() -> Vec<(&'static str, Scene)> {
             "vertex_shader": "vs_1_1", "pixel_shader": "ps_2_0", "show_specular_alpha": true, "fog": {},
         }), outputs),
         ("pretransformed", json!({
-            "vertex_type": "xyzrhw", "vertex_shader": "vs_1_1", "pixel_shader": "ps_1_1",
+            "vertex_type": "xyzrhw", "vertex_shader": "vs_1_1", "pixel_shader": "ps_1_1", "target": "A2R10G10B10",
             "vertices": [screen(0.0, 0.0), screen(128.0, 0.0), screen(0.0, 128.0)],
         }), plain()),
         ("processed", json!({"process_vertices": true, "texture": "0x80c0a040"}), blue()),
