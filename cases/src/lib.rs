@@ -1,1 +1,25 @@
-//! The named cases of the fogcheck suite.
+//! The named cases of the fogcheck suite, and random scenes for fuzzing.
+//!
+//! A case holds inputs only. What they should give is the oracle's business.
+
+mod calibration;
+mod case;
+mod dice;
+mod geometry;
+mod layout;
+mod lights;
+mod random;
+mod stage;
+mod suite;
+
+pub use calibration::{CALIBRATED, calibration_scenes};
+pub use case::{Case, Curve, Work};
+pub use layout::lay_out;
+pub use random::scenes as random_scenes;
+pub use suite::suite;
+
+/// Changes whenever a case is added, removed or altered, so that runs can be told apart.
+pub const SUITE_VERSION: &str = "1";
+
+/// With a case's name, this seeds the values that the case sweeps.
+pub const SEED: u64 = 9;

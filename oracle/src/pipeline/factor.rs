@@ -133,12 +133,12 @@ impl<N: Number> Factor<N> {
 
 /// Whether table fog measures W rather than Z.
 fn takes_w(scene: &Scene, trail: &mut Trail) -> bool {
-    let [.., _34, _44] = scene.projection.map(|row| row[3]);
+    let [.., m34, m44] = scene.projection.map(|row| row[3]);
     if scene.projection_never_set {
         trail.has(Quirk::UnsetProjectionW)
     } else if scene.has_affine_projection() || !trail.has_w_fog {
         false
-    } else if _34 == 1.0 || (_34 == 0.0 && _44 != 1.0) {
+    } else if m34 == 1.0 || (m34 == 0.0 && m44 != 1.0) {
         true
     } else {
         !trail.has(Quirk::OddProjectionZ)

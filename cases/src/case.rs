@@ -1,0 +1,73 @@
+//! A named check.
+
+use fogcheck_oracle::{Expectation, Formula, Grade, Rule, Scene, Setting, Source};
+
+use crate::dice::Dice;
+use crate::lay_out;
+
+/// One formula, and the inputs to evaluate it at.
+#[derive(Clone, Debug)]
+pub struct Curve {
+    pub formula: Formula,
+    pub inputs: Vec<f32>,
+}
+
+/// What a backend has to do for a case.
+#[derive(Clone, Debug)]
+pub enum Work {
+    /// Draw these, in order, at their places.
+    Scenes(Vec<Scene>),
+    /// Evaluate these, which are all the same kind of formula.
+    Curves(Vec<Curve>),
+}
+
+type Body = Box<dyn Fn(&mut Dice) -> Work + Send + Sync>;
+
+pub struct Case {
+    /// Stable and dotted, from the general to the particular.
+    pub name: String,
+    /// A sentence on what it checks.
+    pub description: String,
+    /// The rule that it is about. If that is unsettled, the case only records an answer.
+    pub rule: Rule,
+    body: Body,
+}
+
+impl Case {
+    pub(crate) fn new(name: String, rule: Rule, description: String, body: Body) -> Self {
+        Self { name, description, rule, body }
+    }
+
+    /// A case of the user's own scenes, which stay where they are. There must be one at least, and all must be valid.
+    pub fn of_scenes(name: String, description: String, scenes: Vec<Scene>) -> Self {
+        let open_rule = |scene| Expectation::new(scene, Setting::default()).rules().iter().find(|rule| rule.grade == Grade::Open);
+        let rule = match (scenes.iter().map(open_rule).collect::<Option<Vec<_>>>(), Source::of(&scenes[0])) {
+            (Some(open_rules), _) => open_rules[0],
+            (None, Source::Disabled) if scenes[0].is_lit() => Rule::LitColor,
+            (None, source) => source.rule(),
+        };
+        Self::new(name, rule, description, Box::new(move |_| Work::Scenes(scenes.clone())))
+    }
+
+    /// The case's inputs. They depend on nothing but the case.
+    pub fn work(&self) -> Work {
+        (self.body)(&mut Dice::for_name(&self.name))
+    }
+
+    /// The scenes to draw; none in a case of single formulas.
+    pub fn scenes(&self) -> Vec<Scene> {
+        match self.work() {
+            Work::Scenes(scenes) => scenes,
+            Work::Curves(_) => Vec::new(),
+        }
+    }
+}
+
+impl Work {
+    /// Scenes that are still at the target's corner, each moved to a place of its own.
+    pub(crate) fn laid_out(scenes: impl IntoIterator<Item = Scene>) -> Self {
+        let mut scenes = Vec::from_iter(scenes);
+        lay_out(&mut scenes);
+        Self::Scenes(scenes)
+    }
+}

@@ -1,0 +1,100 @@
+//! `state.*`: one state changes between two draws, which a driver may fail to notice.
+
+use fogcheck_oracle::scene::{LightType, PixelShader, StateRoute};
+use fogcheck_oracle::{FogMode, Rule, Scene};
+
+use super::Suite;
+use crate::dice::Dice;
+use crate::stage::{Camera, Feed, Recipe, Stage};
+
+/// A state's name, and a way to change it.
+type Change = (&'static str, fn(&mut Stage, &mut Dice));
+
+fn next_mode(mode: Option<FogMode>, dice: &mut Dice) -> Option<FogMode> {
+    let others: Vec<_> = FogMode::ALL.map(Some).into_iter().chain([None]).filter(|&other| other != mode).collect();
+    dice.pick(&others)
+}
+
+const FOG_CHANGES: [Change; 11] = [
+    ("enable", |stage, _| stage.scene.fog.enable = false),
+    ("color", |stage, dice| stage.scene.fog.color = dice.color_unlike(stage.scene.fog.color)),
+    ("start", |stage, _| stage.scene.fog.start = stage.scene.fog.start.midpoint(stage.distance())),
+    ("end", |stage, _| stage.scene.fog.end *= 1.5),
+    ("density", |stage, _| stage.scene.fog.density *= 0.6),
+    ("table-mode", |stage, dice| stage.scene.fog.table_mode = next_mode(stage.scene.fog.table_mode, dice)),
+    ("vertex-mode", |stage, dice| stage.scene.fog.vertex_mode = next_mode(stage.scene.fog.vertex_mode, dice)),
+    ("range", |stage, _| stage.scene.fog.range = true),
+    // This turns Z fog into W fog, and hardly moves the triangle.
+    ("projection", |stage, _| stage.scene.projection[3][3] = 1.01),
+    ("vertex-stage", |stage, dice| {
+        let feed = if stage.scene.is_fixed_function() { dice.pick(&[Feed::VS, Feed::Rhw]) } else { Feed::Fixed };
+        stage.feed(feed, dice);
+    }),
+    ("pixel-stage", |stage, _| stage.scene.pixel_shader = stage.scene.pixel_shader.xor(Some(PixelShader::Ps20))),
+];
+
+const LIGHT_CHANGES: [Change; 8] = [
+    ("attenuation", |stage, _| stage.light().att1 *= 3.0),
+    ("range", |stage, _| stage.light().range *= 0.01),
+    ("cone", |stage, _| stage.light().phi *= 0.85),
+    ("position", |stage, _| stage.light().position[2] += stage.size / 2.0),
+    ("type", |stage, dice| stage.light().kind = dice.pick(&[LightType::Point, LightType::Directional])),
+    ("count", |stage, dice| _ = stage.add_light(LightType::Point, dice)),
+    ("material", |stage, dice| stage.scene.lighting.material.diffuse = dice.channels(0.1, 0.4)),
+    // The vertices take the shift back, so only the light moves in eye space.
+    ("view", |stage, dice| {
+        let normals: Vec<_> = stage.scene.vertices.iter().map(|vertex| vertex.normal).collect();
+        stage.view.shift[2] += stage.size / 2.0;
+        stage.scene.view = stage.view.matrix();
+        stage.feed(Feed::Fixed, dice);
+        stage.scene.vertices.iter_mut().zip(normals).for_each(|(vertex, normal)| vertex.normal = normal);
+    }),
+];
+
+const ROUTES: [(&str, StateRoute); 3] =
+    [("", StateRoute::Calls), (".recorded-block", StateRoute::RecordedBlock), (".captured-block", StateRoute::CapturedBlock)];
+
+pub fn add(suite: &mut Suite) {
+    let pairings = [
+        ("fixed", Feed::Fixed, None),
+        ("vs-ps", Feed::VS, Some(PixelShader::Ps20)),
+        ("fixed-ps", Feed::Fixed, Some(PixelShader::Ps20)),
+        ("vs", Feed::VS, None),
+        ("rhw", Feed::Rhw, None),
+        ("rhw-ps", Feed::Rhw, Some(PixelShader::Ps20)),
+    ];
+    for (route_name, route) in ROUTES {
+        let pairings = if route == StateRoute::Calls { &pairings[..] } else { &pairings[..2] };
+        for (state, change) in FOG_CHANGES {
+            for &(pairing, feed, pixel_shader) in pairings {
+                let description = format!("Only the {state} changes between fogged draws, with {pairing} stages.");
+                let name = format!("state.fog.{state}.{pairing}{route_name}");
+                suite.add_scenes(&name, Rule::CurrentState, &description, move |dice| {
+                    let recipes = FogMode::ALL.into_iter().flat_map(|mode| [Recipe::table(mode), Recipe::vertex(mode)]);
+                    let recipes = recipes.map(|recipe| Recipe { feed, pixel_shader, camera: Camera::Ortho, ..recipe });
+                    recipes.flat_map(|recipe| there_and_back(recipe.stage(dice), change, route, dice)).collect()
+                });
+            }
+        }
+        for (state, change) in LIGHT_CHANGES {
+            let description = format!("Only the {state} changes between lit draws.");
+            suite.add_scenes(&format!("state.light.{state}{route_name}"), Rule::CurrentState, &description, move |dice| {
+                let round = |_| {
+                    let mut stage = Recipe::PLAIN.stage(dice);
+                    stage.scene.fog.enable = false;
+                    stage.enable_lighting(dice);
+                    stage.add_light(LightType::Spot, dice);
+                    there_and_back(stage, change, route, dice)
+                };
+                (0..6).flat_map(round).collect()
+            });
+        }
+    }
+}
+
+/// A scene, the same with one change, and the first again.
+fn there_and_back(stage: Stage, change: fn(&mut Stage, &mut Dice), set_by: StateRoute, dice: &mut Dice) -> [Scene; 3] {
+    let mut changed = stage.clone();
+    change(&mut changed, dice);
+    [stage.scene.clone(), Scene { set_by, ..changed.scene }, Scene { set_by, ..stage.scene }]
+}
