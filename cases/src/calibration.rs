@@ -42,7 +42,9 @@ pub fn calibration_scenes(quirk: Quirk, target: TargetFormat) -> Vec<Scene> {
             below_zero(stage);
         }),
         Quirk::ClampedBounds => (z_fog, |stage, _| set_depth_and_bounds(stage, 0.3, [-1.5, 0.9])),
-        Quirk::ByteVertexFactor => (vertex_fog, |stage, _| set_depth_and_bounds(stage, 1.0 - BETWEEN_BYTES, [0.0, 1.0])),
+        Quirk::ByteVertexFactor => {
+            (vertex_fog, |stage, _| set_depth_and_bounds(stage, 1.0 - BETWEEN_BYTES, [0.0, 1.0]))
+        }
         Quirk::ByteShaderFactor => (plain.fed(Feed::VS), |stage, _| {
             stage.each_vertex(|vertex| vertex.o_fog = Some(BETWEEN_BYTES));
         }),

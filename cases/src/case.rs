@@ -40,7 +40,8 @@ impl Case {
 
     /// A case of the user's own scenes, which stay where they are. There must be one at least, and all must be valid.
     pub fn of_scenes(name: String, description: String, scenes: Vec<Scene>) -> Self {
-        let open_rule = |scene| Expectation::new(scene, Setting::default()).rules().iter().find(|rule| rule.grade == Grade::Open);
+        let open_rule =
+            |scene| Expectation::new(scene, Setting::default()).rules().iter().find(|rule| rule.grade == Grade::Open);
         let rule = match (scenes.iter().map(open_rule).collect::<Option<Vec<_>>>(), Source::of(&scenes[0])) {
             (Some(open_rules), _) => open_rules[0],
             (None, Source::Disabled) if scenes[0].is_lit() => Rule::LitColor,

@@ -22,10 +22,20 @@ fn scene(dice: &mut Dice) -> Scene {
     use Camera::*;
     let modes = [None, Some(FogMode::Linear), Some(FogMode::Exp), Some(FogMode::Exp2)];
     let recipe = Recipe {
-        target: dice.pick(&[[TargetFormat::A8R8G8B8, TargetFormat::A32B32G32R32F].repeat(4), TargetFormat::ALL.into()].concat()),
+        target: dice.pick(
+            &[[TargetFormat::A8R8G8B8, TargetFormat::A32B32G32R32F].repeat(4), TargetFormat::ALL.into()].concat(),
+        ),
         feed: if dice.one_in(2) { dice.pick(&FEEDS).1 } else { FEEDS[0].1 },
         camera: dice.pick(&[Identity, Ortho, Mirrored, Scaled, Perspective, Perspective, Infinite, ReversedZ]),
-        shape: dice.pick(&[Shape::Level, Shape::Level, Shape::Level, Shape::Slope, Shape::Slope, Shape::Line, Shape::Point]),
+        shape: dice.pick(&[
+            Shape::Level,
+            Shape::Level,
+            Shape::Level,
+            Shape::Slope,
+            Shape::Slope,
+            Shape::Line,
+            Shape::Point,
+        ]),
         table: dice.pick(&modes).filter(|_| dice.one_in(2)),
         vertex: dice.pick(&modes),
         range: dice.one_in(4),
@@ -33,7 +43,8 @@ fn scene(dice: &mut Dice) -> Scene {
         size: [1e-3, 1e6],
     };
     let stage = &mut recipe.stage(dice);
-    stage.scene.set_by = dice.pick(&[[StateRoute::Calls; 8].as_slice(), &[StateRoute::RecordedBlock, StateRoute::CapturedBlock]].concat());
+    stage.scene.set_by = dice
+        .pick(&[[StateRoute::Calls; 8].as_slice(), &[StateRoute::RecordedBlock, StateRoute::CapturedBlock]].concat());
     stage.scene.flat_shading = dice.one_in(8);
     stage.scene.texture = dice.one_in(8).then(|| dice.color());
     stage.scene.alpha_blend = dice.one_in(16).then(|| dice.pick(&[AlphaBlend::Over, AlphaBlend::Multiply]));

@@ -156,7 +156,8 @@ impl Recipe {
         let mut roll = || (dice.between(0.15, 0.95), dice.color(), dice.color(), dice.between(0.03, 0.97));
         let first = roll();
         let corner = |(index, &ndc)| {
-            let (depth, diffuse, specular, o_fog) = if index == 0 || self.shape == Shape::Level { first } else { roll() };
+            let (depth, diffuse, specular, o_fog) =
+                if index == 0 || self.shape == Shape::Level { first } else { roll() };
             Corner { eye: lens.eye(ndc, depth), diffuse, specular, o_fog }
         };
         let corners = outline.iter().enumerate().map(corner).collect();

@@ -2,7 +2,11 @@
 
 pub mod backend;
 pub mod commands;
+pub mod diagnosis;
 pub mod formula_table;
 pub mod input;
 pub mod repro;
+pub mod results;
+pub mod runner;
 pub mod scene_file;
+pub mod selection;

@@ -42,19 +42,37 @@ pub fn add(suite: &mut Suite) {
                 suite.add(&name(shader), Rule::AfterShader, "Fog follows the pixel shader.", recipe, unaltered);
             }
             let description = "The fog colour is not modulated by the texture.";
-            suite.add_one(&name(&format!("texture.{shader}")), Rule::AfterTexture, description, recipe, |stage, dice| {
-                stage.scene.texture = Some(dice.color());
-            });
+            suite.add_one(
+                &name(&format!("texture.{shader}")),
+                Rule::AfterTexture,
+                description,
+                recipe,
+                |stage, dice| {
+                    stage.scene.texture = Some(dice.color());
+                },
+            );
         }
         for (mode_name, mode) in [("over", AlphaBlend::Over), ("multiply", AlphaBlend::Multiply)] {
             let description = "The fogged colour is what blends with the target.";
-            suite.add(&name(&format!("frame.{mode_name}")), Rule::BeforeFrameBlend, description, recipe, move |stage, _| {
-                stage.scene.alpha_blend = Some(mode);
-            });
+            suite.add(
+                &name(&format!("frame.{mode_name}")),
+                Rule::BeforeFrameBlend,
+                description,
+                recipe,
+                move |stage, _| {
+                    stage.scene.alpha_blend = Some(mode);
+                },
+            );
         }
         let recipe = Recipe { pixel_shader: Some(PixelShader::Ps20), ..recipe };
-        suite.add_one(&name("two-targets"), Rule::FirstTarget, "The first of two targets is fogged.", recipe, |stage, _| {
-            stage.scene.second_target = true;
-        });
+        suite.add_one(
+            &name("two-targets"),
+            Rule::FirstTarget,
+            "The first of two targets is fogged.",
+            recipe,
+            |stage, _| {
+                stage.scene.second_target = true;
+            },
+        );
     }
 }

@@ -32,7 +32,9 @@ fn table(suite: &mut Suite, mode: FogMode) {
             suite.add(
                 &format!("fog.table.{distance}.{mode_name}.{camera_name}{suffix}"),
                 rule,
-                &format!("Table fog ({mode_name}) takes {distance} for {vertices} vertices, projection: {camera_name}."),
+                &format!(
+                    "Table fog ({mode_name}) takes {distance} for {vertices} vertices, projection: {camera_name}."
+                ),
                 Recipe::table(mode).seen(camera).fed(feed),
                 unaltered,
             );
@@ -56,25 +58,49 @@ fn depth(suite: &mut Suite, mode: FogMode) {
             },
         );
     }
-    suite.add(&name("eye-w"), Rule::ZDistance, "The view matrix scales w, which Z fog divides out.", ortho, scale_eye_w);
-    suite.add(&name("z-disabled"), Rule::ZDistance, "Z fog works without ZENABLE.", ortho.fed(Feed::Rhw), |stage, _| {
-        stage.scene.z_enable = false;
-    });
+    suite.add(
+        &name("eye-w"),
+        Rule::ZDistance,
+        "The view matrix scales w, which Z fog divides out.",
+        ortho,
+        scale_eye_w,
+    );
+    suite.add(
+        &name("z-disabled"),
+        Rule::ZDistance,
+        "Z fog works without ZENABLE.",
+        ortho.fed(Feed::Rhw),
+        |stage, _| {
+            stage.scene.z_enable = false;
+        },
+    );
     suite.add(&name("rhw-zero"), Rule::ZDistance, "Z fog works with an rhw of 0.", ortho.fed(Feed::Rhw), |stage, _| {
         let first = stage.scene.vertices[0].diffuse;
         stage.each_vertex(|vertex| (vertex.w, vertex.diffuse) = (0.0, first));
         stage.scene.clipping = false;
     });
     for (feed, suffix) in [(Feed::Fixed, ""), (Feed::Rhw, ".rhw"), (Feed::VS, ".vs")] {
-        suite.add(&name(&format!("bias{suffix}")), Rule::DepthBias, "Z fog includes the bias.", ortho.fed(feed), |stage, dice| {
-            stage.scene.depth_bias = dice.magnitude(0.002, 0.1);
-            stage.fit_fog(dice);
-        });
+        suite.add(
+            &name(&format!("bias{suffix}")),
+            Rule::DepthBias,
+            "Z fog includes the bias.",
+            ortho.fed(feed),
+            |stage, dice| {
+                stage.scene.depth_bias = dice.magnitude(0.002, 0.1);
+                stage.fit_fog(dice);
+            },
+        );
     }
-    suite.add(&name("bias-past-one"), Rule::DepthBias, "A bias may take the depth past 1.", ortho.seen(Camera::Identity), |stage, dice| {
-        stage.scene.depth_bias = dice.between(0.5, 0.9);
-        stage.fit_fog(dice);
-    });
+    suite.add(
+        &name("bias-past-one"),
+        Rule::DepthBias,
+        "A bias may take the depth past 1.",
+        ortho.seen(Camera::Identity),
+        |stage, dice| {
+            stage.scene.depth_bias = dice.between(0.5, 0.9);
+            stage.fit_fog(dice);
+        },
+    );
     suite.add(
         &format!("fog.table.w.{}.bias", mode.name()),
         Rule::WDistance,
@@ -97,7 +123,8 @@ fn vertex(suite: &mut Suite, mode: FogMode) {
         let recipe = Recipe { range, ..Recipe::vertex(mode) };
         let name = |what: &str| format!("fog.vertex.{distance}.{}.{what}", mode.name());
         for camera in cameras {
-            let description = format!("Vertex fog ({}) takes the eye {distance}, projection: {}.", mode.name(), camera.name());
+            let description =
+                format!("Vertex fog ({}) takes the eye {distance}, projection: {}.", mode.name(), camera.name());
             suite.add(&name(camera.name()), rule, &description, recipe.seen(camera), unaltered);
         }
         let blended = "Vertex fog measures the position after vertex blending.";
@@ -106,13 +133,21 @@ fn vertex(suite: &mut Suite, mode: FogMode) {
         suite.add(&name("processed"), Rule::ProcessVertices, processed, recipe.fed(Feed::Processed), unaltered);
     }
     let (recipe, name) = (Recipe::vertex(mode), |what: &str| format!("fog.vertex.z.{}.{what}", mode.name()));
-    suite.add(&name("eye-w"), Rule::EyeDistance, "Eye z is not divided by eye w.", recipe.seen(Camera::Ortho), scale_eye_w);
+    suite.add(
+        &name("eye-w"),
+        Rule::EyeDistance,
+        "Eye z is not divided by eye w.",
+        recipe.seen(Camera::Ortho),
+        scale_eye_w,
+    );
     let xyzw = recipe.seen(Camera::Identity).fed(Feed::Xyzw);
     suite.add(&name("input-w"), Rule::InputW, "A position's own w has no effect.", xyzw, |stage, dice| {
         // Only the shift in z multiplies w, so a driver that uses w draws in much the same place.
         let shift = dice.between(0.1, 0.5);
         stage.scene.world[3][2] = shift;
-        stage.each_vertex(|vertex| (vertex.position[2], vertex.w) = (vertex.position[2] - shift, dice.between(1.02, 1.1)));
+        stage.each_vertex(|vertex| {
+            (vertex.position[2], vertex.w) = (vertex.position[2] - shift, dice.between(1.02, 1.1))
+        });
     });
 }
 

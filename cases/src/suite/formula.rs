@@ -18,7 +18,13 @@ struct Sweep {
 }
 
 impl Suite {
-    fn add_sweeps(&mut self, name: &str, rule: Rule, description: &str, sweep: impl Fn(&mut Dice) -> Sweep + Send + Sync + 'static) {
+    fn add_sweeps(
+        &mut self,
+        name: &str,
+        rule: Rule,
+        description: &str,
+        sweep: impl Fn(&mut Dice) -> Sweep + Send + Sync + 'static,
+    ) {
         let curve = move |dice: &mut Dice| {
             let Sweep { formula, over, edges } = sweep(dice);
             let mut inputs: Vec<_> = (0..INPUTS).map(|_| dice.between(over[0], over[1])).collect();
@@ -38,7 +44,11 @@ fn fog(stage: FogStage, mode: FogMode, dice: &mut Dice) -> Fog {
 }
 
 fn fog_sweep(fog: Fog) -> Sweep {
-    Sweep { formula: Formula::Fog(fog), over: [0.0, 1.5 * fog.start.max(fog.end)], edges: vec![0.0, fog.start, fog.end] }
+    Sweep {
+        formula: Formula::Fog(fog),
+        over: [0.0, 1.5 * fog.start.max(fog.end)],
+        edges: vec![0.0, fog.start, fog.end],
+    }
 }
 
 pub fn add(suite: &mut Suite) {
@@ -53,15 +63,30 @@ pub fn add(suite: &mut Suite) {
             fog_sweep(Fog { start: fog.end, ..fog })
         });
     }
-    suite.add_sweeps("fog.vertex.reversed", Rule::ReversedVertex, "The linear fog factor alone, with start > end.", |dice| {
-        let fog = fog(FogStage::Vertex, FogMode::Linear, dice);
-        fog_sweep(Fog { start: fog.end, end: fog.start, ..fog })
-    });
-    suite.add_sweeps("attenuation", Rule::Attenuation, "A light's attenuation alone, up to and past its range.", |dice| {
-        let range = dice.magnitude(1e-2, 1e5);
-        let [att0, att1, att2] = [1.0, 3.0 / range, 9.0 / (range * range)].map(|scale| scale * dice.magnitude(0.05, 2.0));
-        Sweep { formula: Formula::Attenuation(Attenuation { range, att0, att1, att2 }), over: [0.0, 1.2 * range], edges: vec![range] }
-    });
+    suite.add_sweeps(
+        "fog.vertex.reversed",
+        Rule::ReversedVertex,
+        "The linear fog factor alone, with start > end.",
+        |dice| {
+            let fog = fog(FogStage::Vertex, FogMode::Linear, dice);
+            fog_sweep(Fog { start: fog.end, end: fog.start, ..fog })
+        },
+    );
+    suite.add_sweeps(
+        "attenuation",
+        Rule::Attenuation,
+        "A light's attenuation alone, up to and past its range.",
+        |dice| {
+            let range = dice.magnitude(1e-2, 1e5);
+            let [att0, att1, att2] =
+                [1.0, 3.0 / range, 9.0 / (range * range)].map(|scale| scale * dice.magnitude(0.05, 2.0));
+            Sweep {
+                formula: Formula::Attenuation(Attenuation { range, att0, att1, att2 }),
+                over: [0.0, 1.2 * range],
+                edges: vec![range],
+            }
+        },
+    );
     suite.add_sweeps("spot", Rule::Cone, "The spot factor alone, across both cones.", |dice| {
         let theta = dice.between(0.1, 1.5);
         let falloff = if dice.one_in(4) { dice.pick(&[0.0, 1.0]) } else { dice.magnitude(0.2, 10.0) };

@@ -11,9 +11,15 @@ pub fn add(suite: &mut Suite) {
     for mode in [FogMode::Exp, FogMode::Exp2] {
         let name = format!("fog.interpolation.factor.{}", mode.name());
         let description = "On a steep curve, interpolating the factor and interpolating the distance differ widely.";
-        suite.add(&name, Rule::InterpolateFactor, description, slope(Recipe::vertex(mode).seen(Camera::Ortho)), |stage, _| {
-            stage.scene.fog.density *= 1.7;
-        });
+        suite.add(
+            &name,
+            Rule::InterpolateFactor,
+            description,
+            slope(Recipe::vertex(mode).seen(Camera::Ortho)),
+            |stage, _| {
+                stage.scene.fog.density *= 1.7;
+            },
+        );
     }
     let sources = [
         ("vertex", Recipe::vertex(FogMode::Linear)),
@@ -25,9 +31,17 @@ pub fn add(suite: &mut Suite) {
     for (source, recipe) in sources {
         let name = |what: &str| format!("fog.interpolation.{what}.{source}");
         let description = "Flat shading holds the colour still, but not the factor.";
-        suite.add(&name("flat"), Rule::FlatShading, description, slope(recipe), |stage, _| stage.scene.flat_shading = true);
+        suite.add(&name("flat"), Rule::FlatShading, description, slope(recipe), |stage, _| {
+            stage.scene.flat_shading = true
+        });
         suite.add(&name("line"), Rule::Lines, "A line is fogged.", Recipe { shape: Shape::Line, ..recipe }, unaltered);
-        suite.add(&name("point"), Rule::Lines, "A point is fogged.", Recipe { shape: Shape::Point, ..recipe }, unaltered);
+        suite.add(
+            &name("point"),
+            Rule::Lines,
+            "A point is fogged.",
+            Recipe { shape: Shape::Point, ..recipe },
+            unaltered,
+        );
     }
     let shaded = slope(Recipe::PLAIN.seen(Camera::Ortho).fed(Feed::VS));
     let description = "oFog is far outside 0..1 at some vertices only.";
@@ -39,7 +53,13 @@ pub fn add(suite: &mut Suite) {
     for (source, recipe) in [("vertex", Recipe::vertex(FogMode::Linear)), ("ofog", Recipe::PLAIN.fed(Feed::VS))] {
         let recipe = Recipe { target: TargetFormat::A32B32G32R32F, ..recipe.seen(Camera::Identity) };
         let description = "A float target shows whether the factor went through a byte.";
-        suite.add_one(&format!("fog.interpolation.bits.{source}.float"), Rule::FactorBits, description, recipe, unaltered);
+        suite.add_one(
+            &format!("fog.interpolation.bits.{source}.float"),
+            Rule::FactorBits,
+            description,
+            recipe,
+            unaltered,
+        );
     }
 }
 

@@ -52,7 +52,8 @@ impl Lights<'_> {
 }
 
 fn attenuation(lights: &mut Lights) {
-    let terms = [("constant", [2.5, 0.0, 0.0]), ("linear", [0.0, 2.5, 0.0]), ("quadratic", [0.0, 0.0, 2.5]), ("all", [1.0; 3])];
+    let terms =
+        [("constant", [2.5, 0.0, 0.0]), ("linear", [0.0, 2.5, 0.0]), ("quadratic", [0.0, 0.0, 2.5]), ("all", [1.0; 3])];
     for (name, [att0, att1, att2]) in terms {
         let description = format!("The light fades by these terms: {name}.");
         lights.add(&format!("attenuation.{name}"), Rule::Attenuation, &description, move |stage, _| {
@@ -107,7 +108,8 @@ fn cone(lights: &mut Lights) {
             stage.aim_spot(1.0 - dice.between(0.1, 0.9) / falloff.max(1.0), dice);
         });
     }
-    let cones = [("narrow", [0.02, 0.1], [0.15, 0.4]), ("wide", [1.5, 2.5], [2.8, 3.13]), ("no-core", [0.0; 2], [0.5, 3.0])];
+    let cones =
+        [("narrow", [0.02, 0.1], [0.15, 0.4]), ("wide", [1.5, 2.5], [2.8, 3.13]), ("no-core", [0.0; 2], [0.5, 3.0])];
     for (name, theta, phi) in cones {
         let description = format!("Theta is {} to {}, and phi {} to {}.", theta[0], theta[1], phi[0], phi[1]);
         lights.add(name, Rule::Cone, &description, move |stage, dice| {
@@ -125,16 +127,24 @@ fn cone(lights: &mut Lights) {
 }
 
 fn terms(lights: &mut Lights) {
-    lights.add("ambient", Rule::LightAmbient, "The light has an ambient colour.", |stage, dice| stage.add_ambient(dice));
-    lights.add("facing-away", Rule::LitColor, "The surface faces away, so only ambient light counts.", |stage, dice| {
-        stage.add_ambient(dice);
-        stage.each_vertex(|vertex| vertex.normal = vertex.normal.map(|normal| scaled(normal, -1.0)));
-    });
+    lights
+        .add("ambient", Rule::LightAmbient, "The light has an ambient colour.", |stage, dice| stage.add_ambient(dice));
+    lights.add(
+        "facing-away",
+        Rule::LitColor,
+        "The surface faces away, so only ambient light counts.",
+        |stage, dice| {
+            stage.add_ambient(dice);
+            stage.each_vertex(|vertex| vertex.normal = vertex.normal.map(|normal| scaled(normal, -1.0)));
+        },
+    );
     lights.add("no-normal", Rule::LitColor, "The vertices have no normal.", |stage, dice| {
         stage.add_ambient(dice);
         stage.each_vertex(|vertex| vertex.normal = None);
     });
-    lights.add("specular.local", Rule::Specular, "A highlight, with a local viewer.", |stage, dice| stage.add_highlight(dice));
+    lights.add("specular.local", Rule::Specular, "A highlight, with a local viewer.", |stage, dice| {
+        stage.add_highlight(dice)
+    });
     lights.add("specular.distant", Rule::Specular, "A highlight, with a distant viewer.", |stage, dice| {
         stage.add_highlight(dice);
         stage.scene.lighting.local_viewer = false;
@@ -143,14 +153,20 @@ fn terms(lights: &mut Lights) {
         stage.add_highlight(dice);
         stage.scene.specular_enable = false;
     });
-    lights.add("specular.grazing", Rule::Specular, "The normals lean until some face away from the light.", |stage, dice| {
-        stage.add_highlight(dice);
-        stage.scene.lighting.material.power = dice.between(0.5, 2.0);
-        let normal = tilted([0.0, 0.0, -1.0], dice.between(0.2, 0.5), dice);
-        let normal = stage.world.normal_before(stage.view.normal_before(normal));
-        stage.each_vertex(|vertex| vertex.normal = Some(normal));
-    });
-    for (name, recipe) in [("table-fog", Recipe::table(FogMode::Exp)), ("vertex-fog", Recipe::vertex(FogMode::Linear))] {
+    lights.add(
+        "specular.grazing",
+        Rule::Specular,
+        "The normals lean until some face away from the light.",
+        |stage, dice| {
+            stage.add_highlight(dice);
+            stage.scene.lighting.material.power = dice.between(0.5, 2.0);
+            let normal = tilted([0.0, 0.0, -1.0], dice.between(0.2, 0.5), dice);
+            let normal = stage.world.normal_before(stage.view.normal_before(normal));
+            stage.each_vertex(|vertex| vertex.normal = Some(normal));
+        },
+    );
+    for (name, recipe) in [("table-fog", Recipe::table(FogMode::Exp)), ("vertex-fog", Recipe::vertex(FogMode::Linear))]
+    {
         lights.add_with(name, Rule::Blend, "The lit colour is fogged.", recipe, unaltered);
     }
 }
@@ -178,7 +194,13 @@ fn spaces(lights: &mut Lights) {
     let blended = Recipe::PLAIN.fed(Feed::Blended);
     lights.add_with("blended", Rule::VertexBlend, "The light sees the blended position.", blended, unaltered);
     let processed = Recipe::PLAIN.fed(Feed::Processed);
-    lights.add_with("processed", Rule::ProcessVertices, "ProcessVertices works out the lighting.", processed, unaltered);
+    lights.add_with(
+        "processed",
+        Rule::ProcessVertices,
+        "ProcessVertices works out the lighting.",
+        processed,
+        unaltered,
+    );
 }
 
 fn add_glow(stage: &mut Stage, dice: &mut Dice) {
@@ -189,15 +211,26 @@ fn add_glow(stage: &mut Stage, dice: &mut Dice) {
 
 fn materials(lights: &mut Lights) {
     lights.add("sum.all-terms", Rule::LitColor, "Emissive, global ambient, ambient and diffuse add up.", add_glow);
-    lights.add("sum.no-light", Rule::LitColor, "Without a light, emissive and global ambient remain.", |stage, dice| {
-        add_glow(stage, dice);
-        stage.scene.lighting.lights.clear();
-    });
-    lights.add("sum.clamped", Rule::LitColor, "A bright or a negative light is clamped at each vertex.", |stage, dice| {
-        add_glow(stage, dice);
-        stage.light().diffuse = dice.channels(-1.5, 6.0);
-    });
-    let sources = [("material", ColorSource::Material), ("color1", ColorSource::Color1), ("color2", ColorSource::Color2)];
+    lights.add(
+        "sum.no-light",
+        Rule::LitColor,
+        "Without a light, emissive and global ambient remain.",
+        |stage, dice| {
+            add_glow(stage, dice);
+            stage.scene.lighting.lights.clear();
+        },
+    );
+    lights.add(
+        "sum.clamped",
+        Rule::LitColor,
+        "A bright or a negative light is clamped at each vertex.",
+        |stage, dice| {
+            add_glow(stage, dice);
+            stage.light().diffuse = dice.channels(-1.5, 6.0);
+        },
+    );
+    let sources =
+        [("material", ColorSource::Material), ("color1", ColorSource::Color1), ("color2", ColorSource::Color2)];
     for (index, (name, source)) in sources.into_iter().enumerate() {
         let use_sources = move |stage: &mut Stage, dice: &mut Dice| {
             add_glow(stage, dice);

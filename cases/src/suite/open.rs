@@ -83,7 +83,8 @@ fn formulas(suite: &mut Suite) {
     for (name, value) in [("nan", f32::NAN), ("infinity", f32::INFINITY), ("minus-infinity", f32::NEG_INFINITY)] {
         let mut ask = |state: &str, recipe, set: fn(&mut Stage, f32)| {
             let recipe = Recipe { target: FLOAT, ..recipe };
-            suite.ask(&format!("non-finite.{state}.{name}"), Rule::NonFinite, recipe, move |stage, _| set(stage, value));
+            suite
+                .ask(&format!("non-finite.{state}.{name}"), Rule::NonFinite, recipe, move |stage, _| set(stage, value));
         };
         ask("ofog", O_FOG, |stage, value| stage.each_vertex(|vertex| vertex.o_fog = Some(value)));
         ask("start", Z_FOG, |stage, value| stage.scene.fog.start = value);
@@ -110,7 +111,9 @@ fn sources(suite: &mut Suite) {
     }
     for (name, recipe) in [("fixed", Recipe::vertex(Linear)), ("vs", Recipe::PLAIN.fed(Feed::VS))] {
         let recipe = Recipe { pixel_shader: Some(PixelShader::Ps20), ..recipe };
-        suite.ask(&format!("v1-alpha.{name}"), Rule::SpecularInput, recipe, |stage, _| stage.scene.show_specular_alpha = true);
+        suite.ask(&format!("v1-alpha.{name}"), Rule::SpecularInput, recipe, |stage, _| {
+            stage.scene.show_specular_alpha = true
+        });
     }
 }
 

@@ -51,8 +51,11 @@ const LIGHT_CHANGES: [Change; 8] = [
     }),
 ];
 
-const ROUTES: [(&str, StateRoute); 3] =
-    [("", StateRoute::Calls), (".recorded-block", StateRoute::RecordedBlock), (".captured-block", StateRoute::CapturedBlock)];
+const ROUTES: [(&str, StateRoute); 3] = [
+    ("", StateRoute::Calls),
+    (".recorded-block", StateRoute::RecordedBlock),
+    (".captured-block", StateRoute::CapturedBlock),
+];
 
 pub fn add(suite: &mut Suite) {
     let pairings = [
@@ -78,16 +81,21 @@ pub fn add(suite: &mut Suite) {
         }
         for (state, change) in LIGHT_CHANGES {
             let description = format!("Only the {state} changes between lit draws.");
-            suite.add_scenes(&format!("state.light.{state}{route_name}"), Rule::CurrentState, &description, move |dice| {
-                let round = |_| {
-                    let mut stage = Recipe::PLAIN.stage(dice);
-                    stage.scene.fog.enable = false;
-                    stage.enable_lighting(dice);
-                    stage.add_light(LightType::Spot, dice);
-                    there_and_back(stage, change, route, dice)
-                };
-                (0..6).flat_map(round).collect()
-            });
+            suite.add_scenes(
+                &format!("state.light.{state}{route_name}"),
+                Rule::CurrentState,
+                &description,
+                move |dice| {
+                    let round = |_| {
+                        let mut stage = Recipe::PLAIN.stage(dice);
+                        stage.scene.fog.enable = false;
+                        stage.enable_lighting(dice);
+                        stage.add_light(LightType::Spot, dice);
+                        there_and_back(stage, change, route, dice)
+                    };
+                    (0..6).flat_map(round).collect()
+                },
+            );
         }
     }
 }

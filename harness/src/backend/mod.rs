@@ -8,6 +8,7 @@ pub mod exec;
 mod gpu;
 mod options;
 mod process;
+pub mod software;
 
 use fogcheck_oracle::{Formula, Pixel, Scene};
 pub use fogcheck_protocol::Device;

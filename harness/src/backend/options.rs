@@ -10,6 +10,7 @@ use anyhow::{Context, bail};
 use super::exec::Exec;
 #[cfg(feature = "gpu")]
 use super::gpu;
+use super::software::Software;
 use super::{Backend, d3d9};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -86,7 +87,7 @@ impl Options {
         self.check()?;
         let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
         Ok(match self.backend {
-            Kind::Software => bail!("this build has no software backend"),
+            Kind::Software => Box::new(Software::with_faults(&self.faults)?),
             Kind::D3d9 => Box::new(d3d9::start(d3d9::Settings {
                 dll: self.or_variable(&self.dll, "FOGCHECK_DLL"),
                 wine: self.or_variable(&self.wine, "FOGCHECK_WINE"),

@@ -2,10 +2,13 @@
 
 mod diff;
 mod eval;
+mod list;
 mod report;
+mod run;
 mod serve;
 mod sweep;
 
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 /// Checks Direct3D 9 fog, fog blending and light attenuation.
@@ -19,6 +22,8 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Run(Box<run::Args>),
+    List(list::Args),
     Eval(eval::Args),
     Diff(diff::Args),
     Report(report::Args),
@@ -29,11 +34,21 @@ enum Command {
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
+            Command::Run(args) => run::run(*args),
+            Command::List(args) => list::run(args),
             Command::Eval(args) => eval::run(args),
             Command::Diff(args) => diff::run(args),
             Command::Report(args) => report::run(args),
             Command::Serve(args) => serve::run(args),
             Command::Sweep(args) => sweep::run(*args),
         }
+    }
+}
+
+/// Prints `text`. A reader that has seen enough, such as `head`, is no error.
+fn print(text: &str) -> io::Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
     }
 }

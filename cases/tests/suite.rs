@@ -1,0 +1,175 @@
+//! The suite as a whole: its size, its coverage, and snapshots of what it expects.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fmt::Write;
+
+use fogcheck_cases::{CALIBRATED, Case, Work, calibration_scenes, random_scenes, suite};
+use fogcheck_oracle::{
+    Expectation, Grade, Member, Outcome, Profile, Quirk, Quirks, Range, Rule, Scene, Setting, TargetFormat,
+};
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
+fn exact(quirks: Quirks) -> Setting {
+    Setting { profile: Profile::Exact, quirks, ..Setting::default() }
+}
+
+#[test]
+fn names_are_unique_and_plain() {
+    let suite = suite();
+    assert!(suite.is_sorted_by(|a, b| a.name < b.name));
+    for Case { name, description, .. } in &suite {
+        assert!(name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || ".-".contains(c)), "{name}");
+        assert!(description.ends_with(['.', '?']), "{name}");
+    }
+}
+
+#[test]
+fn every_rule_has_a_case() {
+    let covered: BTreeSet<_> = suite().iter().map(|case| case.rule).collect();
+    let missing: Vec<_> = Rule::ALL.iter().filter(|rule| !covered.contains(rule)).collect();
+    assert_eq!(missing, [] as [&Rule; 0]);
+}
+
+#[test]
+fn scenes_are_drawable_and_bear_on_their_rule() {
+    for case in suite().iter().filter(|case| !case.scenes().is_empty()) {
+        let mut is_on_topic = case.rule == Rule::CurrentState;
+        for (index, scene) in case.scenes().iter().enumerate() {
+            assert_eq!(scene.check(), Ok(()), "{} scene {index}", case.name);
+            let rules = Expectation::new(scene, exact(Quirks::EMPTY)).rules();
+            let open = rules.iter().find(|&rule| rule.grade == Grade::Open && rule != case.rule);
+            assert_eq!(open, None, "{} scene {index} raises another open question", case.name);
+            is_on_topic |= rules.has(case.rule);
+        }
+        assert!(is_on_topic, "no scene of {} meets {}", case.name, case.rule.id);
+    }
+}
+
+/// Samples count as different only if the values that reach the blend differ.
+#[test]
+fn the_suite_is_large_without_padding() {
+    let (mut scenes, mut samples) = (HashSet::new(), HashSet::new());
+    for scene in suite().iter().flat_map(Case::scenes) {
+        let expectation = Expectation::new(&scene, exact(Quirks::EMPTY));
+        for at in scene.sample_area().pixels() {
+            let steps = expectation.steps(at);
+            let factor = steps.factor.map(|factor| factor.reference.to_bits());
+            samples.insert((factor, steps.unfogged.map(|step| step.reference.to_bits()), scene.fog.color));
+        }
+        let mut unplaced = Scene { viewport: Scene::default().viewport, samples: None, ..scene };
+        unplaced.vertices.iter_mut().for_each(|vertex| vertex.position[..2].fill(0.0));
+        scenes.insert(serde_json::to_string(&unplaced).unwrap());
+    }
+    println!("{} different scenes, {} different samples", scenes.len(), samples.len());
+    assert!(scenes.len() >= 10_000 && samples.len() >= 1_000_000);
+}
+
+#[test]
+fn every_pair_of_crossed_values_meets() {
+    let axes = |case: &Case| {
+        let (scene, words) = (&case.scenes()[0], Vec::from_iter(case.name.split('.').map(String::from)));
+        let flags = [scene.flat_shading, scene.fog.range, scene.texture.is_some()].map(|flag| flag.to_string());
+        let modes = [scene.fog.table_mode, scene.fog.vertex_mode].map(|mode| format!("{mode:?}"));
+        [&words[3..7], &flags, &modes].concat()
+    };
+    let rows: Vec<_> = suite().iter().filter(|case| case.name.starts_with("fog.cross.")).map(axes).collect();
+    let values = |axis: usize| rows.iter().map(|row| row[axis].as_str()).collect::<BTreeSet<_>>();
+    let mode_pairs: BTreeSet<_> = suite()
+        .iter()
+        .filter_map(|case| case.scenes().pop())
+        .map(|scene| format!("{:?}", [scene.fog.table_mode, scene.fog.vertex_mode]))
+        .collect();
+    assert_eq!(mode_pairs.len(), 16);
+    for (a, b) in (0..7).flat_map(|a| (a + 1..9).map(move |b| (a, b))) {
+        for (x, y) in values(a).into_iter().flat_map(|x| values(b).into_iter().map(move |y| (x, y))) {
+            let is_impossible = (a, b) == (0, 1) && (x == "vs30") != (y == "ps30");
+            assert!(is_impossible || rows.iter().any(|row| row[a] == x && row[b] == y), "{x} never meets {y}");
+        }
+    }
+}
+
+#[test]
+fn calibration_shows_every_variant() {
+    assert!(Quirk::ALL.iter().all(|quirk| !quirk.is_variant() || CALIBRATED.contains(quirk)));
+    for quirk in CALIBRATED {
+        let scene = &calibration_scenes(quirk, TargetFormat::A32B32G32R32F)[0];
+        assert_eq!(scene.check(), Ok(()), "{}", quirk.name);
+        let at = scene.sample_area().pixels().next().unwrap();
+        let reference = |quirks| Expectation::new(scene, exact(quirks)).sample(at).reference;
+        assert_ne!(reference(Quirks::EMPTY), reference(Quirks::EMPTY.with(quirk)), "{}", quirk.name);
+    }
+}
+
+#[test]
+fn the_reference_of_a_random_scene_passes_under_every_profile() {
+    let mut runner = TestRunner::deterministic();
+    let mut undecided = 0;
+    for _ in 0..3000 {
+        let scene = random_scenes().new_tree(&mut runner).unwrap().current();
+        let at = scene.sample_area().pixels().last().unwrap();
+        for profile in Profile::ALL {
+            let expectation = Expectation::new(&scene, Setting { profile, ..Setting::default() });
+            let outcome = expectation.judge(at, expectation.sample(at).reference).outcome;
+            assert!(matches!(outcome, Outcome::Pass | Outcome::Undecided), "{profile:?} {scene:#?}");
+            undecided += usize::from(outcome == Outcome::Undecided && profile == Profile::Fp32);
+        }
+    }
+    assert!(undecided < 30, "{undecided} scenes check nothing");
+}
+
+/// FNV-1a, which no Rust release will change.
+fn digest(state: &mut u64, words: impl IntoIterator<Item = u32>) {
+    words.into_iter().for_each(|word| *state = (*state ^ u64::from(word)).wrapping_mul(0x100_0000_01b3));
+}
+
+/// The case's first expected value, and a digest of all its inputs and expectations.
+fn expectations(case: &Case) -> String {
+    let (mut state, mut first, mut count) = (0xcbf2_9ce4_8422_2325, None, 0);
+    let mut note = |reference: f32, accepted: Range| {
+        digest(&mut state, [reference, accepted.low, accepted.high].map(f32::to_bits));
+        first.get_or_insert((reference, accepted));
+        count += 1;
+    };
+    let inputs = match case.work() {
+        Work::Scenes(scenes) => {
+            for scene in &scenes {
+                let expectation = Expectation::new(scene, Setting::default());
+                for sample in scene.sample_area().pixels().map(|at| expectation.sample(at)) {
+                    scene
+                        .target
+                        .decode(sample.reference)
+                        .into_iter()
+                        .zip(sample.accepted)
+                        .for_each(|(a, b)| note(a, b));
+                }
+            }
+            serde_json::to_string(&scenes).unwrap()
+        }
+        Work::Curves(curves) => {
+            for (formula, &input) in
+                curves.iter().flat_map(|curve| curve.inputs.iter().rev().map(|x| (curve.formula, x)))
+            {
+                note(formula.reference(input), formula.accepted(input, Profile::Fp32).hull());
+            }
+            format!("{curves:?}")
+        }
+    };
+    digest(&mut state, inputs.bytes().map(u32::from));
+    let (reference, Range { low, high }) = first.unwrap();
+    format!("{reference} in {low}..{high}, {count} values, digest {state:016x}")
+}
+
+/// If one of these changes, so does the meaning of stored results: raise `SUITE_VERSION`.
+#[test]
+fn expectations_match_their_snapshots() {
+    let mut groups: BTreeMap<String, String> = BTreeMap::new();
+    for case in suite() {
+        let depth = if case.name.starts_with("fog.") { 2 } else { 1 };
+        let group = case.name.split('.').take(depth).collect::<Vec<_>>().join(".");
+        writeln!(groups.entry(group).or_default(), "{}: {}", case.name, expectations(&case)).unwrap();
+    }
+    for (group, lines) in groups {
+        insta::assert_snapshot!(group, lines, "each case's first value, and a digest of all");
+    }
+}

@@ -1,0 +1,64 @@
+//! Fixed-function lighting.
+
+use std::array::from_fn;
+
+use fogcheck_oracle::Scene;
+use fogcheck_oracle::scene::{ColorSource, IDENTITY, LightType, Vertex};
+
+use super::math::{Vec3, Vec4, dot, floats, normalized, saturate, times, with_w, xyz};
+use super::{Driver, Fault};
+
+impl Driver {
+    /// The diffuse and specular colour of a vertex at `position` with `normal`, both in eye space.
+    pub(super) fn light(&self, scene: &Scene, vertex: &Vertex, position: Vec3, normal: Vec3) -> [Vec4; 2] {
+        let (states, material) = (&scene.lighting, &scene.lighting.material);
+        let view = if self.has(Fault::LightSpace) { &IDENTITY } else { &scene.view };
+        let to_viewer = if states.local_viewer { normalized(position.map(|part| -part)) } else { [0.0, 0.0, -1.0] };
+        let (mut ambient, mut diffuse, mut specular) = (floats(states.ambient), [0.0; 4], [0.0; 4]);
+        for light in &states.lights {
+            let mut axis = xyz(times(with_w(light.direction, 0.0), view)).map(|part| -part);
+            if !self.has(Fault::DirectionNotUnit) {
+                axis = normalized(axis);
+            }
+            let (to_light, mut strength) = if light.kind == LightType::Directional {
+                (axis, 1.0)
+            } else {
+                let place = times(with_w(light.position, 1.0), view);
+                let offset: Vec3 = from_fn(|i| place[i] - position[i]);
+                (normalized(offset), self.attenuation(&light.attenuation(), dot(offset, offset).sqrt()))
+            };
+            if light.kind == LightType::Spot {
+                strength *= self.spot_factor(&light.spot(), dot(axis, to_light));
+            }
+            let add = |sum: &mut Vec4, color: Vec4, share: f32| *sum = from_fn(|i| sum[i] + color[i] * share);
+            let unless = |fault| if self.has(fault) { 1.0 } else { strength };
+            let facing = dot(normal, to_light);
+            add(&mut ambient, light.ambient, unless(Fault::AmbientUnattenuated));
+            add(&mut diffuse, light.diffuse, facing.max(0.0) * strength);
+            if scene.specular_enable && (facing > 0.0 || self.has(Fault::SpecularFromBehind)) {
+                let alignment = dot(normal, normalized(from_fn(|i| to_light[i] + to_viewer[i])));
+                if alignment > 0.0 {
+                    add(
+                        &mut specular,
+                        light.specular,
+                        alignment.powf(material.power) * unless(Fault::SpecularUnattenuated),
+                    );
+                }
+            }
+        }
+
+        let surface = |source, of_material| match (source, vertex.diffuse, vertex.specular) {
+            (ColorSource::Color1, Some(color), _) | (ColorSource::Color2, _, Some(color)) if states.color_vertex => {
+                floats(color)
+            }
+            _ => of_material,
+        };
+        let emissive = surface(states.emissive_source, material.emissive);
+        let ambient_surface = surface(states.ambient_source, material.ambient);
+        let diffuse_surface = surface(states.diffuse_source, material.diffuse);
+        let specular_surface = surface(states.specular_source, material.specular);
+        let color = from_fn(|i| ambient[i] * ambient_surface[i] + diffuse[i] * diffuse_surface[i] + emissive[i]);
+        [with_w(color, diffuse_surface[3]), from_fn(|i| specular[i] * specular_surface[i])]
+            .map(|color| color.map(saturate))
+    }
+}

@@ -1,0 +1,155 @@
+//! Rasterisation and the pixel stage.
+
+use std::array::from_fn;
+use std::borrow::Cow;
+
+use fogcheck_oracle::scene::{AlphaBlend, BACKGROUND};
+use fogcheck_oracle::{Encoding, Pixel, Quirk, Scene};
+
+use super::math::{Vec3, Vec4, dot, floats, mix, saturate, to_byte};
+use super::vertex::{Depth, Fogging, Output};
+use super::{Driver, Fault};
+
+/// A scene whose vertices have been shaded.
+pub struct Draw<'a> {
+    driver: &'a Driver,
+    scene: Cow<'a, Scene>,
+    fogging: Fogging,
+    /// A point or a line repeats its last vertex.
+    corners: [Output; 3],
+}
+
+impl Driver {
+    /// Runs the vertex stage for the scene at `index` of a sequence.
+    pub fn prepare<'a>(&'a self, scenes: &'a [Scene], index: usize) -> Draw<'a> {
+        let (scene, projection) = self.current_state(scenes, index);
+        let fogging = self.fogging(&scene, projection);
+        let mut corners =
+            from_fn(|i| self.shade_vertex(&scene, &scene.vertices[i.min(scene.vertices.len() - 1)], fogging));
+        if scene.flat_shading {
+            let first: Output = corners[0];
+            for corner in &mut corners {
+                (corner.diffuse, corner.specular) = (first.diffuse, first.specular);
+                if self.has(Fault::FlatFog) {
+                    corner.fog = first.fog;
+                }
+            }
+        }
+        Draw { driver: self, scene, fogging, corners }
+    }
+}
+
+impl Draw<'_> {
+    pub fn pixel(&self, at: [u32; 2]) -> Pixel {
+        let at = at.map(|coordinate| coordinate as f32);
+        let is_covered = self.shares(at).iter().all(|&share| share >= 0.0);
+        self.store(if is_covered { self.color(at) } else { floats(BACKGROUND) })
+    }
+
+    /// Converts a colour to the target's format.
+    pub fn store(&self, color: Vec4) -> Pixel {
+        let channels = self.scene.target.channels();
+        from_fn(|i| match channels.get(i) {
+            Some(&Encoding::Unorm(max)) => {
+                let half = if self.driver.has(Fault::Truncation) { 0.0 } else { 0.5 };
+                (saturate(color[i]) * max as f32 + half) as u32
+            }
+            Some(Encoding::Half) => half::f16::from_f32(color[i]).to_bits().into(),
+            Some(Encoding::Single) => color[i].to_bits(),
+            None => 0,
+        })
+    }
+
+    /// Barycentric coordinates on the screen.
+    fn shares(&self, [x, y]: [f32; 2]) -> Vec3 {
+        let [a, b, c] = &self.corners;
+        let [[bx, by], [cx, cy], [x, y]] = [[b.x, b.y], [c.x, c.y], [x, y]].map(|[x, y]| [x - a.x, y - a.y]);
+        let [to_b, to_c] = match self.scene.vertices.len() {
+            1 => [0.0; 2],
+            2 => [(x * bx + y * by) / (bx * bx + by * by), 0.0],
+            _ => [x * cy - y * cx, bx * y - by * x].map(|area| area / (bx * cy - by * cx)),
+        };
+        [1.0 - to_b - to_c, to_b, to_c]
+    }
+
+    fn interpolate(&self, shares: Vec3, value: impl Fn(&Output) -> f32) -> f32 {
+        let [a, b, c] = self.corners.each_ref().map(value);
+        if a == b && a == c { a } else { dot(shares, [a, b, c]) }
+    }
+
+    /// The colour that a point of the screen gets, covered or not, before its conversion.
+    pub fn color(&self, at: [f32; 2]) -> Vec4 {
+        let (driver, scene) = (self.driver, &*self.scene);
+        let on_screen = self.shares(at);
+        let rhw = self.interpolate(on_screen, |corner| corner.rhw);
+        let in_space = if rhw == 0.0 { on_screen } else { from_fn(|i| on_screen[i] * self.corners[i].rhw / rhw) };
+        let shares_unless = |quirk| if driver.quirks.has(quirk) { on_screen } else { in_space };
+
+        let factor = self.factor(on_screen, shares_unless(Quirk::AffineFactor), rhw);
+        let mut pending_factor =
+            factor.map(|factor| if driver.has(Fault::ByteFactor) { to_byte(factor) } else { factor });
+        let mut fog = |color| pending_factor.take().map_or(color, |factor| self.fogged(color, factor));
+
+        let shares = shares_unless(Quirk::AffineColor);
+        let mut color: Vec4 = from_fn(|i| self.interpolate(shares, |corner| corner.diffuse[i]));
+        let specular = |i: usize| self.interpolate(shares, |corner| corner.specular[i]);
+        if let Some(texel) = scene.texture.map(floats) {
+            color = if driver.has(Fault::FogBeforeTexture) { fog(color) } else { color };
+            color = from_fn(|i| color[i] * texel[i]);
+        }
+        if scene.show_specular_alpha {
+            color = [specular(3); 4];
+        }
+        if scene.specular_enable {
+            color = if driver.quirks.has(Quirk::FogBeforeSpecular) { fog(color) } else { color };
+            let limit = if driver.quirks.has(Quirk::UnclampedSum) { 2.0 } else { 1.0 };
+            (0..3).for_each(|i| color[i] = (color[i] + specular(i)).min(limit));
+        }
+        if let Some(mode) = scene.alpha_blend {
+            color = if driver.has(Fault::FogAfterFrameBlend) { color } else { fog(color) };
+            let background = floats(BACKGROUND);
+            color = match mode {
+                AlphaBlend::Over => mix(background, color, color[3]),
+                AlphaBlend::Multiply => from_fn(|i| color[i] * background[i]),
+            };
+        }
+        color = fog(color);
+        if scene.srgb_write {
+            let encode = |c: f32| if c < 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
+            (0..3).for_each(|i| color[i] = encode(color[i]));
+        }
+        color
+    }
+
+    fn factor(&self, on_screen: Vec3, fog_shares: Vec3, rhw: f32) -> Option<f32> {
+        let driver = self.driver;
+        let from_vertices = || self.interpolate(fog_shares, |corner| corner.fog);
+        let (fog, distance) = match self.fogging {
+            Fogging::Off => return None,
+            Fogging::Factor(mode) => return Some(driver.clamp_factor(mode, from_vertices())),
+            Fogging::Distance(fog) => (fog, from_vertices()),
+            Fogging::Table(fog, kind) => {
+                let depth = self.interpolate(on_screen, |corner| corner.depth);
+                let biased = depth + self.scene.depth_bias;
+                let distance = match kind {
+                    Depth::W => 1.0 / rhw,
+                    Depth::Device if biased > 1.0 && driver.has(Fault::DepthCapped) => 1.0,
+                    Depth::Device => biased,
+                    Depth::Unbiased => depth,
+                    Depth::Clip => depth / rhw,
+                };
+                (fog, if driver.quirks.has(Quirk::AbsoluteDepth) { distance.abs() } else { distance })
+            }
+        };
+        Some(driver.clamp_factor(fog.mode, driver.fog_curve(&fog, distance)))
+    }
+
+    fn fogged(&self, color: Vec4, factor: f32) -> Vec4 {
+        let mut fog_color = floats(self.scene.fog.color);
+        if self.driver.has(Fault::FogColorSwapped) {
+            fog_color.swap(0, 2);
+        }
+        let channels = if self.driver.has(Fault::FoggedAlpha) { 4 } else { 3 };
+        from_fn(|i| if i < channels { self.driver.fog_blend(factor, color[i], fog_color[i]) } else { color[i] })
+    }
+}

@@ -1,0 +1,55 @@
+//! The states that a draw ends up with, when a driver misses a change.
+
+use std::borrow::Cow;
+
+use fogcheck_oracle::Scene;
+use fogcheck_oracle::scene::{Lighting, Matrix, StateRoute};
+
+use super::{Driver, Fault};
+
+/// The groups of states that a driver tracks. A change in one group is often what flushes another.
+#[derive(Clone, Copy, PartialEq)]
+enum Group {
+    Fog,
+    Projection,
+    Lights,
+    Other,
+}
+
+/// The one group in which two scenes differ, if there is just one.
+fn sole_change(a: &Scene, b: &Scene) -> Option<Group> {
+    let without_lights = |scene: &Scene| Lighting { lights: Vec::new(), ..scene.lighting };
+    let rest = |scene: &Scene| (scene.world, scene.view, scene.vertex_type, scene.vertex_shader, scene.pixel_shader);
+    let changes = [
+        (Group::Fog, a.fog != b.fog),
+        (Group::Projection, a.projection != b.projection),
+        (Group::Lights, a.lighting.lights != b.lighting.lights),
+        (Group::Other, rest(a) != rest(b) || without_lights(a) != without_lights(b)),
+    ];
+    let mut changed = changes.into_iter().filter(|&(_, differs)| differs).map(|(group, _)| group);
+    changed.next().filter(|_| changed.next().is_none())
+}
+
+impl Driver {
+    /// The scene at `index` as the driver sees it, and the projection that it chooses between Z and W by.
+    pub(super) fn current_state<'a>(&self, scenes: &'a [Scene], index: usize) -> (Cow<'a, Scene>, &'a Matrix) {
+        // The latest scene at which the driver took note of a group.
+        let noted = |is_missed: &dyn Fn(&Scene, &Scene) -> bool| {
+            (1..=index).rfind(|&i| !is_missed(&scenes[i - 1], &scenes[i])).unwrap_or(0)
+        };
+        let misses = |group, fault| move |a: &Scene, b: &Scene| sole_change(a, b) == Some(group) && self.has(fault);
+        let misses_fog = |a: &Scene, b: &Scene| {
+            misses(Group::Fog, Fault::StaleState)(a, b)
+                || (b.set_by != StateRoute::Calls && self.has(Fault::BlockDropsFog))
+        };
+        let (fog_from, lights_from) = (noted(&misses_fog), noted(&misses(Group::Lights, Fault::StaleLight)));
+        let mut scene = Cow::Borrowed(&scenes[index]);
+        if fog_from != index {
+            scene.to_mut().fog = scenes[fog_from].fog;
+        }
+        if lights_from != index {
+            scene.to_mut().lighting.lights.clone_from(&scenes[lights_from].lighting.lights);
+        }
+        (scene, &scenes[noted(&misses(Group::Projection, Fault::StaleProjection))].projection)
+    }
+}

@@ -1,0 +1,222 @@
+//! The vertex stage, and the choice of how a draw is fogged.
+
+use fogcheck_oracle::scene::{Matrix, PixelShader, Vertex, VertexType};
+use fogcheck_oracle::{Fog, FogMode, FogStage, Quirk, Scene};
+
+use super::math::{self, Vec3, Vec4, dot, floats, mix, product, saturate, times, to_byte, with_w, xyz};
+use super::{Driver, Fault};
+
+/// What leaves the vertex stage.
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub x: f32,
+    pub y: f32,
+    pub depth: f32,
+    pub rhw: f32,
+    pub diffuse: Vec4,
+    pub specular: Vec4,
+    /// A factor or a distance, as [`Fogging`] says.
+    pub fog: f32,
+}
+
+/// How the pixel stage comes by its factor.
+#[derive(Clone, Copy)]
+pub enum Fogging {
+    Off,
+    /// The vertices bring the factor. The mode is that of the formula that made it.
+    Factor(FogMode),
+    /// The vertices bring a distance for this formula.
+    Distance(Fog),
+    /// The formula takes a distance from the rasteriser.
+    Table(Fog, Depth),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    W,
+    Device,
+    Unbiased,
+    /// The device depth times w.
+    Clip,
+}
+
+impl Driver {
+    /// How to fog a scene. `projection` chooses between Z and W.
+    pub(super) fn fogging(&self, scene: &Scene, projection: &Matrix) -> Fogging {
+        let states = &scene.fog;
+        let is_off = (!states.enable && !self.has(Fault::EnableIgnored))
+            || self.has(Fault::FogIgnored)
+            || match scene.pixel_shader {
+                Some(PixelShader::Ps30) => !self.has(Fault::Sm3Fogged),
+                Some(_) => self.has(Fault::PixelShaderUnfogged),
+                None => false,
+            };
+        if is_off {
+            return Fogging::Off;
+        }
+        let is_fixed = scene.is_fixed_function();
+        let vertex_mode = states.vertex_mode.filter(|_| is_fixed);
+        let writes_o_fog = scene.vertices[0].o_fog.is_some() && scene.vertex_type != VertexType::XyzRhw;
+        let loses_table = || {
+            (vertex_mode.is_some() && self.has(Fault::VertexBeatsTable))
+                || (writes_o_fog && self.has(Fault::OFogBeatsTable))
+        };
+        match (states.table_mode.filter(|_| !loses_table()), vertex_mode) {
+            (Some(mode), _) if is_fixed && states.range && self.has(Fault::RangeInTable) => {
+                Fogging::Distance(states.formula(FogStage::Table, mode))
+            }
+            (Some(mode), _) => {
+                let (mut fog, depth) = (states.formula(FogStage::Table, mode), self.table_depth(scene, projection));
+                if depth != Depth::W && self.quirks.has(Quirk::ClampedBounds) {
+                    (fog.start, fog.end) = (saturate(fog.start), saturate(fog.end));
+                }
+                Fogging::Table(fog, depth)
+            }
+            (None, Some(mode)) if !scene.process_vertices && self.has(Fault::DistanceInterpolated) => {
+                Fogging::Distance(states.formula(FogStage::Vertex, mode))
+            }
+            (None, mode) => Fogging::Factor(mode.unwrap_or(FogMode::Linear)),
+        }
+    }
+
+    fn table_depth(&self, scene: &Scene, projection: &Matrix) -> Depth {
+        let is_pretransformed = scene.vertex_type == VertexType::XyzRhw || scene.process_vertices;
+        let is_affine = projection.map(|row| row[3]) == [0.0, 0.0, 0.0, 1.0] || !self.has_w_fog;
+        let takes_w = if is_affine {
+            self.has(Fault::WForZ)
+                || (is_pretransformed && self.has(Fault::RhwAlwaysW))
+                || (!is_pretransformed && scene.vertex_shader.is_some() && self.has(Fault::VsAlwaysW))
+        } else {
+            !(self.has(Fault::ZForW)
+                || (scene.pixel_shader.is_some() && self.has(Fault::ZForWWithPixelShader))
+                || (projection[2][2] == projection[2][3] && self.has(Fault::InfiniteProjectionAsZ)))
+        };
+        match (takes_w, self.quirks.has(Quirk::ClipZ)) {
+            _ if self.has(Fault::ClipZForW) => Depth::Clip,
+            (true, _) => Depth::W,
+            (false, true) if is_pretransformed => Depth::Unbiased,
+            (false, true) => Depth::Clip,
+            (false, false) if scene.depth_bias != 0.0 && self.has(Fault::DepthBiasIgnored) => Depth::Unbiased,
+            (false, false) => Depth::Device,
+        }
+    }
+
+    pub(super) fn shade_vertex(&self, scene: &Scene, vertex: &Vertex, fogging: Fogging) -> Output {
+        let given = with_w(vertex.position, vertex.w);
+        let diffuse = vertex.diffuse.map_or([1.0; 4], floats);
+        let specular = vertex.specular.map_or([0.0; 4], floats);
+        if scene.vertex_type == VertexType::XyzRhw {
+            let [x, y, depth, rhw] = given;
+            let fog = match scene.fog.vertex_mode {
+                Some(mode) if self.has(Fault::RhwVertexFormula) => self.vertex_factor(scene, mode, depth),
+                _ => self.specular_factor(vertex),
+            };
+            Output { x, y, depth, rhw, diffuse, specular, fog }
+        } else if scene.vertex_shader.is_some() {
+            let specular = vertex.o_d1.unwrap_or_default().map(saturate);
+            project(scene, given, [diffuse, specular], self.shader_factor(scene, vertex))
+        } else {
+            self.fixed_function(scene, vertex, [diffuse, specular], fogging)
+        }
+    }
+
+    fn fixed_function(&self, scene: &Scene, vertex: &Vertex, unlit: [Vec4; 2], fogging: Fogging) -> Output {
+        let w = if vertex.w != 1.0 && self.has(Fault::InputWUsed) { vertex.w } else { 1.0 };
+        let first = product(&scene.world, &scene.view);
+        let second = scene.second_world.map(|world| product(&world, &scene.view)).zip(vertex.weight);
+        let blend = |transform: &dyn Fn(&Matrix) -> Vec4| match second {
+            Some((second, weight)) => mix(transform(&second), transform(&first), weight),
+            None => transform(&first),
+        };
+        let position = with_w(vertex.position, w);
+        let mut eye = blend(&|matrix| times(position, matrix));
+        let clip = times(eye, &scene.projection);
+        if second.is_some() && self.has(Fault::VertexBlendIgnored) {
+            eye = times(position, &first);
+        }
+
+        let mut colors = unlit;
+        if scene.lighting.enable {
+            let normal = vertex.normal.map_or([0.0; 3], |normal| {
+                let normal = xyz(blend(&|matrix| self.transform_normal(normal, matrix)));
+                if scene.lighting.normalize_normals { math::normalized(normal) } else { normal }
+            });
+            colors = self.light(scene, vertex, xyz(eye), normal);
+        }
+        let mut fog = match (fogging, scene.fog.vertex_mode) {
+            (Fogging::Distance(_), _) => self.fog_distance(scene, eye, clip),
+            (Fogging::Factor(_), Some(mode)) if !(scene.process_vertices && self.has(Fault::ProcessedUnfogged)) => {
+                self.vertex_factor(scene, mode, self.fog_distance(scene, eye, clip))
+            }
+            _ => self.specular_factor(vertex),
+        };
+        if scene.process_vertices {
+            colors = colors.map(|color| color.map(to_byte));
+            if let Fogging::Factor(_) = fogging {
+                fog = to_byte(fog);
+            }
+        }
+        project(scene, clip, colors, fog)
+    }
+
+    fn transform_normal(&self, normal: Vec3, matrix: &Matrix) -> Vec4 {
+        let matrix = if self.has(Fault::NormalLikePosition) { matrix } else { &math::inverse_transpose(matrix) };
+        times(with_w(normal, 0.0), matrix)
+    }
+
+    fn fog_distance(&self, scene: &Scene, eye: Vec4, clip: Vec4) -> f32 {
+        if scene.fog.range && !self.has(Fault::RangeIgnored) {
+            return dot(xyz(eye), xyz(eye)).sqrt();
+        }
+        let mut z = if self.has(Fault::VertexClipSpace) { clip[2] } else { eye[2] };
+        if self.has(Fault::VertexDividedByW) {
+            z /= eye[3];
+        }
+        if z < 0.0 && self.has(Fault::VertexSignedZ) { z } else { z.abs() }
+    }
+
+    fn vertex_factor(&self, scene: &Scene, mode: FogMode, distance: f32) -> f32 {
+        let factor = self.fog_curve(&scene.fog.formula(FogStage::Vertex, mode), distance);
+        match factor {
+            _ if self.quirks.has(Quirk::ByteVertexFactor) => to_byte(factor),
+            _ if self.quirks.has(Quirk::LateFactorClamp) => factor,
+            _ => self.clamp_factor(mode, factor),
+        }
+    }
+
+    fn specular_factor(&self, vertex: &Vertex) -> f32 {
+        match vertex.specular {
+            Some(_) if self.has(Fault::SpecularIgnored) => 1.0,
+            Some(specular) => floats(specular)[3],
+            None => f32::from(self.has(Fault::NoSpecularUnfogged)),
+        }
+    }
+
+    fn shader_factor(&self, scene: &Scene, vertex: &Vertex) -> f32 {
+        let factor = match (vertex.o_fog, vertex.o_d1, scene.fog.vertex_mode) {
+            (Some(o_fog), _, Some(mode)) if self.has(Fault::OFogThroughFormula) => {
+                self.vertex_factor(scene, mode, o_fog)
+            }
+            (Some(o_fog), _, _) if !o_fog.is_finite() && self.has(Fault::NonFinite) => 1.0,
+            (Some(o_fog), _, _) if o_fog < 0.0 && self.has(Fault::ExtraAbs) => saturate(-o_fog),
+            (Some(o_fog), _, _) if self.quirks.has(Quirk::LateOFogClamp) || self.has(Fault::ClampOrder) => o_fog,
+            (Some(o_fog), _, _) => saturate(o_fog),
+            (None, Some(o_d1), _) if !self.has(Fault::OD1AlphaIgnored) => saturate(o_d1[3]),
+            (None, _, _) => f32::from(self.has(Fault::NoOFogUnfogged)),
+        };
+        if self.quirks.has(Quirk::ByteShaderFactor) { to_byte(factor) } else { factor }
+    }
+}
+
+fn project(scene: &Scene, [x, y, z, w]: Vec4, [diffuse, specular]: [Vec4; 2], fog: f32) -> Output {
+    let (rhw, viewport) = (1.0 / w, scene.viewport);
+    Output {
+        x: viewport.x as f32 + (1.0 + x * rhw) * viewport.width as f32 / 2.0,
+        y: viewport.y as f32 + (1.0 - y * rhw) * viewport.height as f32 / 2.0,
+        depth: z * rhw,
+        rhw,
+        diffuse,
+        specular,
+        fog,
+    }
+}

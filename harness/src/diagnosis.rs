@@ -1,0 +1,52 @@
+//! Names the cause of a failure: the catalogued faults with which the software rasteriser goes wrong in the same way.
+
+mod imitation;
+mod search;
+
+use std::fmt;
+
+use fogcheck_oracle::Rule;
+pub use imitation::{Clue, Reading, faults_failing, of_pixels, of_values};
+
+use crate::backend::software::{Fault, Faults};
+
+/// Faults that together reproduce a case's result. Each set holds alternatives that the case can't tell apart.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Diagnosis(Vec<Faults>);
+
+impl Diagnosis {
+    pub fn of(fault: Fault) -> Self {
+        Self(vec![Faults::EMPTY.with(fault)])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn faults(&self) -> impl Iterator<Item = Fault> {
+        self.0.iter().flat_map(|alternatives| alternatives.iter())
+    }
+
+    /// Only the faults that break `rule`.
+    pub fn about(&self, rule: Rule) -> Self {
+        let parts = self.0.iter().map(|alternatives| alternatives.iter().filter(|fault| fault.rule == rule).collect());
+        Self(parts.filter(|&alternatives| alternatives != Faults::EMPTY).collect())
+    }
+
+    /// The rule that the faults agree on breaking, unless one of them breaks the case's own.
+    pub fn broken_rule(&self, own: Rule) -> Rule {
+        let agreed = self.0.iter().find_map(|alternatives| {
+            let rule = alternatives.iter().next()?.rule;
+            alternatives.iter().all(|fault| fault.rule == rule).then_some(rule)
+        });
+        agreed.filter(|_| self.about(own).is_empty()).unwrap_or(own)
+    }
+}
+
+/// `a|b+c`: a or b, together with c.
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let part = |alternatives: &Faults| alternatives.iter().map(|fault| fault.name).collect::<Vec<_>>().join("|");
+        formatter.write_str(&self.0.iter().map(part).collect::<Vec<_>>().join("+"))
+    }
+}

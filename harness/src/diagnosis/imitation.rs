@@ -1,0 +1,153 @@
+//! Whether the software rasteriser, with some faults on, gives the result that a driver gave.
+
+use std::array::from_fn;
+
+use fogcheck_cases::Work;
+use fogcheck_oracle::{Encoding, Expectation, Formula, Outcome, Pixel, Range, Scene, Setting};
+
+use super::Diagnosis;
+use super::search::{driver, search};
+use crate::backend::software::{Draw, Driver, Faults};
+
+/// A driver's pixel.
+#[derive(Clone, Copy)]
+pub struct Clue {
+    pub scene: usize,
+    pub at: [u32; 2],
+    pub pixel: Pixel,
+}
+
+/// A driver's value of a single formula.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub formula: Formula,
+    pub input: f32,
+    pub value: f32,
+}
+
+/// How far a driver may have moved a triangle, or slid along a line, in pixels.
+const TRIANGLE_SHIFT: f32 = 1.0 / 64.0;
+const LINE_SHIFT: f32 = 1.0;
+
+/// How far two implementations of the same mistake may differ: rounding, and a little of the mistake's own size.
+fn leeway(value: f32, reference: f32, accepted: Range) -> f32 {
+    let width = Some(accepted.high - accepted.low).filter(|width| width.is_finite()).unwrap_or(0.0);
+    width / 2.0 + 4e-6 + 0.004 * (value - reference).abs().min(1.0)
+}
+
+/// The values that each stored channel may have, were the driver's faults those of `draw`.
+fn predict(draw: &Draw, scene: &Scene, expectation: &Expectation, at: [u32; 2]) -> [Range; 4] {
+    let ([x, y], steps) = (at.map(|coordinate| coordinate as f32), expectation.steps(at).color);
+    let shift = if scene.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT };
+    let colors = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]]
+        .map(|[dx, dy]| draw.color([x + dx * shift, y + dy * shift]));
+    let ranges: [Range; 4] = from_fn(|i| {
+        let Range { low, high } =
+            colors.iter().map(|color| Range::exactly(color[i])).fold(Range::exactly(colors[0][i]), Range::hull);
+        let conversion = match scene.target.channels().get(i) {
+            Some(&Encoding::Unorm(max)) => 0.1 / max as f32,
+            Some(Encoding::Half) => high.abs() / 1024.0,
+            _ => 0.0,
+        };
+        let leeway = conversion + leeway(low, steps[i].reference, steps[i].accepted);
+        Range { low: low - leeway, high: high + leeway }
+    });
+    let [low, high] =
+        [ranges.map(|range| range.low), ranges.map(|range| range.high)].map(|end| scene.target.decode(draw.store(end)));
+    from_fn(|i| Range { low: low[i], high: high[i] })
+}
+
+fn is_rejected(expectation: &Expectation, at: [u32; 2], pixel: Pixel) -> bool {
+    matches!(expectation.judge(at, pixel).outcome, Outcome::Fail | Outcome::NotDrawn)
+}
+
+/// The faults that reproduce the `wrong` pixels, and leave the `right` ones passing.
+pub fn of_pixels(
+    scenes: &[Scene],
+    expectations: &[Expectation],
+    setting: Setting,
+    wrong: &[Clue],
+    right: &[Clue],
+) -> Diagnosis {
+    let clues = [wrong, right].concat();
+    let result =
+        |draw: &Draw, clue: &Clue| (draw.color(clue.at.map(|at| at as f32)).map(f32::to_bits), draw.pixel(clue.at));
+    let faultless = driver(Faults::EMPTY, setting);
+    let faultless: Vec<_> = clues.iter().map(|clue| result(&faultless.prepare(scenes, clue.scene), clue)).collect();
+    search(setting, clues.len(), |driver, index| {
+        let clue = &clues[index];
+        let (scene, expectation, draw) =
+            (&scenes[clue.scene], &expectations[clue.scene], driver.prepare(scenes, clue.scene));
+        let result @ (_, pixel) = result(&draw, clue);
+        let is_reproduced = || {
+            let (actual, predicted) = (scene.target.decode(clue.pixel), predict(&draw, scene, expectation, clue.at));
+            (0..4).all(|i| predicted[i].contains(actual[i]))
+        };
+        // A sample that barely fails is within the leeway of the right result, which explains nothing.
+        match (index < wrong.len(), result == faultless[index]) {
+            (true, true) => false,
+            (true, false) => is_reproduced(),
+            (false, true) => true,
+            (false, false) => !is_rejected(expectation, clue.at, pixel) || is_reproduced(),
+        }
+    })
+}
+
+/// The faults that reproduce the `wrong` values, and leave the `right` ones passing.
+pub fn of_values(setting: Setting, wrong: &[Reading], right: &[Reading]) -> Diagnosis {
+    let faultless = driver(Faults::EMPTY, setting);
+    search(setting, wrong.len() + right.len(), |driver, index| {
+        let Reading { formula, input, value } = *wrong.get(index).unwrap_or_else(|| &right[index - wrong.len()]);
+        let (imitated, usual) = (driver.evaluate(&formula, input), faultless.evaluate(&formula, input));
+        if imitated == usual {
+            return index >= wrong.len();
+        }
+        let accepted = formula.accepted(input, setting.profile);
+        let noise = Some(accepted.hull()).filter(|range| range.high - range.low < 0.01).unwrap_or(Range::exactly(0.0));
+        (imitated - value).abs() <= leeway(imitated, usual, noise)
+            || (index >= wrong.len() && accepted.contains(imitated))
+    })
+}
+
+/// Those of `suspects` that would clearly fail this work. A driver that passed it can't have them.
+pub fn faults_failing(work: &Work, setting: Setting, suspects: Faults) -> Faults {
+    let mut failing = Faults::EMPTY;
+    // `probe` is cheap, and spares `fails` the faults that change nothing.
+    let mut try_suspects = |probe: &dyn Fn(&Driver) -> Pixel, fails: &dyn Fn(&Driver) -> bool| {
+        let faultless = driver(Faults::EMPTY, setting);
+        let usual = probe(&faultless);
+        for fault in faultless.faults_in_question().iter().filter(|&fault| suspects.has(fault)) {
+            let faulty = driver(Faults::EMPTY.with(fault), setting);
+            if !failing.has(fault) && probe(&faulty) != usual && fails(&faulty) {
+                failing = failing.with(fault);
+            }
+        }
+    };
+    match work {
+        Work::Scenes(scenes) => {
+            for (index, scene) in scenes.iter().enumerate() {
+                let area = scene.sample_area();
+                let at = [area.x + area.width / 2, area.y + area.height / 2];
+                let fails = |driver: &Driver| {
+                    let expectation = Expectation::new(scene, setting);
+                    let predicted = predict(&driver.prepare(scenes, index), scene, &expectation, at);
+                    let is_apart = |a: Range, b: Range| a.high < b.low || b.high < a.low;
+                    let mut ways = expectation.samples(at);
+                    !expectation.is_open() && ways.all(|way| (0..4).any(|i| is_apart(way.accepted[i], predicted[i])))
+                };
+                try_suspects(&|driver| driver.prepare(scenes, index).pixel(at), &fails);
+            }
+        }
+        Work::Curves(curves) => {
+            for (formula, &input) in
+                curves.iter().flat_map(|curve| curve.inputs.iter().map(|input| (&curve.formula, input)))
+            {
+                let fails = |driver: &Driver| {
+                    !formula.accepted(input, setting.profile).contains(driver.evaluate(formula, input))
+                };
+                try_suspects(&|driver| [driver.evaluate(formula, input).to_bits(); 4], &fails);
+            }
+        }
+    }
+    failing
+}

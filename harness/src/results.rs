@@ -1,0 +1,83 @@
+//! Gathers checked cases into a run that can be stored, and weighs each suspected fault against the cases that passed.
+
+use std::collections::BTreeMap;
+
+use fogcheck_cases::{Case, SEED, SUITE_VERSION};
+use fogcheck_oracle::{Member, Quirk, Rule, Setting};
+use fogcheck_reports::{FaultNote, RuleNote, Run, Setup, Status};
+use rayon::prelude::*;
+
+use crate::backend::Device;
+use crate::backend::software::{Fault, Faults};
+use crate::diagnosis::faults_failing;
+use crate::runner::Checked;
+
+/// Completes `setup`, which says how the run was started, and stores each case's result with it.
+pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], checked: Vec<Checked>) -> Run {
+    let variants = Quirk::ALL.iter().filter(|quirk| quirk.is_variant() && quirk.is_allowed(&device.capabilities));
+    let variant = |quirk: &Quirk| (quirk.name.into(), if setting.quirks.has(*quirk) { "yes" } else { "no" }.into());
+    let setup = Setup {
+        suite_version: SUITE_VERSION.into(),
+        device: device.name.clone(),
+        driver: device.driver.clone(),
+        dll_sha256: device.dll_sha256.clone(),
+        profile: setting.profile.name().into(),
+        variants: variants.map(variant).collect(),
+        seed: SEED,
+        ..setup
+    };
+
+    let named: Faults = checked.iter().flat_map(|checked| checked.diagnosis.faults()).collect();
+    // Another shard may name any fault, and this one may hold the case that refutes it.
+    let suspects = if setup.shard.is_some() { Fault::ALL.iter().copied().collect() } else { named };
+    let mut refuted = refutations(suspects, setting, cases, &checked);
+    if checked.iter().any(|checked| checked.is_stale) {
+        // Stale state was seen for a fact, whether or not it is the kind that the rasteriser imitates.
+        refuted.remove(&Fault::StaleState);
+    }
+
+    let mut run = Run { setup, ..Run::default() };
+    for fault in named.iter().chain(refuted.keys().copied()) {
+        let refuted_by = refuted.get(&fault).map(|case| case.name.clone());
+        let (cause, rule, source) = (fault.cause.into(), fault.rule.id.into(), fault.source.map(String::from));
+        run.notes.faults.insert(fault.name.into(), FaultNote { cause, rule, source, refuted_by });
+    }
+    let rules = cases.iter().map(|case| case.rule).chain(named.iter().map(|fault| fault.rule));
+    run.notes.rules = rules.map(|rule| (rule.id.into(), rule_note(rule))).collect();
+    for (case, checked) in cases.iter().zip(checked) {
+        run.notes.cases.insert(case.name.clone(), case.description.clone());
+        run.notes.scenes.extend(checked.picture.map(|picture| (case.name.clone(), picture)));
+        run.failures.extend(checked.failures);
+        run.rows.push(checked.row);
+    }
+    run
+}
+
+fn rule_note(rule: Rule) -> RuleNote {
+    RuleNote { statement: rule.statement.into(), grade: rule.grade.name().into(), evidence: rule.evidence.into() }
+}
+
+/// For each suspect that can't be the driver's, the first passing case that it would have failed.
+fn refutations<'a>(
+    suspects: Faults,
+    setting: Setting,
+    cases: &[&'a Case],
+    checked: &[Checked],
+) -> BTreeMap<Fault, &'a Case> {
+    /// Most suspects fall early, and later rounds need not try them again.
+    const CASES_A_ROUND: usize = 32;
+    let passing = cases.iter().zip(checked).filter(|(_, checked)| checked.row.status == Status::Pass);
+    let passing: Vec<_> = passing.map(|(&case, _)| case).collect();
+    let mut refuted = BTreeMap::new();
+    for round in passing.chunks(CASES_A_ROUND) {
+        let left: Faults = suspects.iter().filter(|fault| !refuted.contains_key(fault)).collect();
+        if left == Faults::EMPTY {
+            break;
+        }
+        let failing: Vec<_> = round.par_iter().map(|case| faults_failing(&case.work(), setting, left)).collect();
+        for (&case, faults) in round.iter().zip(failing) {
+            faults.iter().for_each(|fault| _ = refuted.entry(fault).or_insert(case));
+        }
+    }
+    refuted
+}
