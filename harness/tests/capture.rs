@@ -7,7 +7,7 @@ use fogcheck::backend::{Backend, Device, Mishap};
 use fogcheck_oracle::scene::Vertex;
 use fogcheck_oracle::{Capabilities, Pixel, Scene};
 use fogcheck_protocol::{
-    NamedScenes, Reply, Request, Tally, capture_file, encode, read_message, read_scenes, write_scenes,
+    NamedScenes, Origin, Reply, Request, Tally, capture_file, digest, encode, read_message, read_scenes, write_scenes,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -31,8 +31,10 @@ fn scenes_of(name: &str) -> Option<Vec<Scene>> {
 
 fn scenes_file() -> Vec<u8> {
     let request = |name: &'static str| NamedScenes { name: name.into(), scenes: scenes_of(name).unwrap().into() };
+    let requests = ["steady", "stale", "lost", "flaky"].map(request);
+    let origin = Origin { suite_version: "7".into(), digest: digest(&requests), ..Origin::default() };
     let mut file = Vec::new();
-    write_scenes(&mut file, "7", &["steady", "stale", "lost", "flaky"].map(request)).unwrap();
+    write_scenes(&mut file, origin, &requests).unwrap();
     file
 }
 

@@ -1,11 +1,17 @@
-//! The d3d9 backend's choice of DLL, under Wine.
+//! The d3d9 backend under Wine: which DLL it tests, and what it leaves behind.
 #![cfg(target_os = "linux")]
+
+#[path = "support/cli.rs"]
+mod cli;
+#[path = "support/kill.rs"]
+mod kill;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::thread;
 
+use cli::{assert_same_rows, expect, fogcheck};
 use fogcheck::backend::{Backend, Kind, Options};
 use fogcheck_oracle::scene::{Argb, Lighting, Vertex};
 use fogcheck_oracle::{Pixel, Scene};
@@ -93,4 +99,57 @@ fn runs_that_start_together_outlive_each_other() {
         }
         backends.remove(0);
     }
+}
+
+#[test]
+#[ignore = "needs Wine, mingw-w64 and `cargo xtask probe`"]
+fn a_signal_ends_a_hung_driver_with_its_server_and_display() {
+    let folder = folder();
+    proxy(folder.path(), "x86_64", "hang", &[]);
+    kill::assert_signals_end_everything(folder.path(), &["--backend", "d3d9", "--dll", "d3d9.dll"], "proxy with hang");
+}
+
+#[test]
+#[ignore = "needs Wine and `cargo xtask probe`"]
+fn the_users_prefix_is_left_alone_and_a_half_made_one_is_made_again() {
+    let folder = folder();
+    let run = || {
+        let mut command = fogcheck(&folder, "run --backend d3d9 --filter fog.table.w.linear.perspective");
+        command.env("XDG_CACHE_HOME", folder.path()).env("WINEPREFIX", folder.path().join("mine"));
+        command
+    };
+    let mut interrupted = run().spawn().unwrap();
+    let has_begun = |version: fs::DirEntry| version.path().join("template/drive_c/windows/system32").exists();
+    kill::wait_until("wineboot runs", || {
+        fs::read_dir(folder.path().join("fogcheck")).into_iter().flatten().flatten().any(has_begun)
+    });
+    interrupted.kill().unwrap();
+    interrupted.wait().unwrap();
+    expect(&mut run(), 0, "Creating a Wine prefix");
+    assert!(!expect(&mut run(), 0, "").contains("Creating a Wine prefix"));
+    assert!(!folder.path().join("mine").exists());
+}
+
+#[test]
+#[ignore = "needs Wine, xvfb-run and `cargo xtask probe`"]
+fn the_probe_alone_gives_the_rows_of_a_live_run() {
+    const CASES: &str = "--filter * --shard 1/10";
+    let folder = tempfile::tempdir().unwrap();
+    let live = fogcheck(&folder, &format!("run --backend d3d9 --out live {CASES}")).status().unwrap();
+    expect(&mut fogcheck(&folder, &format!("export --out . {CASES}")), 0, "");
+
+    let probe = Path::new(cli::FOGCHECK).ancestors().nth(2).unwrap().join("probe/fogcheck-probe64.exe");
+    let mut alone = Command::new("xvfb-run");
+    alone.args(["-a", "sh", "-c", r#"wine "$0" fogcheck-scenes.jsonl && wineserver -w"#]).arg(probe);
+    alone
+        .env("WINEPREFIX", folder.path().join("prefix"))
+        .env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
+    expect(alone.current_dir(&folder), 0, "fogcheck-capture.jsonl.gz");
+
+    expect(
+        &mut fogcheck(&folder, "verify fogcheck-capture.jsonl.gz --out far"),
+        live.code().unwrap(),
+        "Results are in",
+    );
+    assert_same_rows(&folder, "live", "far");
 }

@@ -173,9 +173,8 @@ pub fn write_capture<E: Display>(
 fn answer(request: &NamedScenes, mut draw: impl FnMut(&[Scene]) -> Drawn) -> Answer {
     let scenes = &request.scenes[..];
     let mut answer = Answer { name: request.name.to_string(), first: draw(scenes), repeat: None, alone: [].into() };
-    let Drawn::Pixels(pixels) = &answer.first else { return answer };
     answer.repeat = Some(draw(scenes)).filter(|repeat| *repeat != answer.first);
-    if scenes.len() > 1 {
+    if let (Drawn::Pixels(pixels), [_, _, ..]) = (&answer.first, scenes) {
         for (index, (scene, in_sequence)) in pixels_by_scene(scenes, pixels).enumerate() {
             match draw(std::slice::from_ref(scene)) {
                 Drawn::Pixels(alone) if alone == in_sequence => {}

@@ -24,11 +24,17 @@ pub struct NamedScenes<'a> {
 }
 
 /// Which scenes a file holds, or was made from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     pub suite_version: String,
     /// The [`digest`] of the requests.
     pub digest: String,
+    /// The globs that selected the cases; empty for all of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub filters: Vec<String>,
+    /// The shard that selected them, as `K/N`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<String>,
 }
 
 /// Why a scenes file or a capture is refused.
@@ -82,8 +88,7 @@ fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub fn write_scenes(writer: &mut impl Write, suite_version: &str, requests: &[NamedScenes]) -> io::Result<()> {
-    let origin = Origin { suite_version: suite_version.into(), digest: digest(requests) };
+pub fn write_scenes(writer: &mut impl Write, origin: Origin, requests: &[NamedScenes]) -> io::Result<()> {
     write_message(writer, &Header { fogcheck_scenes: FILE_VERSION, origin, requests: requests.len() })?;
     requests.iter().try_for_each(|request| write_message(writer, request))
 }

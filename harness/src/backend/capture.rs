@@ -15,8 +15,8 @@ use super::process::printable;
 use super::{Backend, Device, Mishap};
 
 pub struct Capture {
+    pub origin: Origin,
     device: Device,
-    names: Vec<String>,
     /// What was drawn, by the [`key`] of its scenes.
     records: HashMap<String, Record>,
 }
@@ -50,20 +50,15 @@ impl Capture {
 
         // A capture holds no formula's values, whatever its device could do when live.
         let device = checked_device(Device { formulas: Vec::new(), ..reader.device })?;
-        let mut capture = Self { device, names: Vec::new(), records: HashMap::new() };
+        let mut capture = Self { origin: reader.origin, device, records: HashMap::new() };
         for (request, answer) in requests.iter().zip(answers) {
             capture.record(&request.scenes, answer).with_context(|| format!("it is damaged at {}", request.name))?;
         }
         Ok(capture)
     }
 
-    /// The names of the requests that the capture answers.
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
     fn record(&mut self, scenes: &[Scene], answer: Answer) -> anyhow::Result<()> {
-        let Answer { name, first, repeat, mut alone } = answer;
+        let Answer { first, repeat, mut alone, .. } = answer;
         let whole = Record::checked(scenes, first, repeat)?;
         if let Drawn::Pixels(pixels) = &whole.first {
             for (index, (scene, in_sequence)) in pixels_by_scene(scenes, pixels).enumerate() {
@@ -73,7 +68,6 @@ impl Capture {
             }
         }
         self.records.insert(key(scenes)?, whole);
-        self.names.push(name);
         Ok(())
     }
 }
@@ -108,7 +102,7 @@ impl Backend for Capture {
     }
 
     fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
-        let record = self.records.get(&key(scenes)?).context("the capture lacks scenes that the run needs")?;
+        let record = self.records.get(&key(scenes)?).context("the capture was made without these scenes")?;
         let is_repeat = record.was_asked_for.swap(true, Ordering::Relaxed);
         match record.repeat.as_ref().filter(|_| is_repeat).unwrap_or(&record.first) {
             Drawn::Pixels(pixels) => Ok(pixels.clone()),

@@ -9,6 +9,7 @@ mod gpu;
 mod options;
 mod process;
 pub mod software;
+pub mod vectors;
 
 use fogcheck_oracle::{Formula, Pixel, Scene};
 pub use fogcheck_protocol::Device;

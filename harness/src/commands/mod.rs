@@ -2,11 +2,13 @@
 
 mod diff;
 mod eval;
+mod export;
 mod list;
 mod report;
 mod run;
 mod serve;
 mod sweep;
+mod verify;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -25,6 +27,8 @@ enum Command {
     Run(Box<run::Args>),
     List(list::Args),
     Eval(eval::Args),
+    Export(export::Args),
+    Verify(verify::Args),
     Diff(diff::Args),
     Report(report::Args),
     Serve(serve::Args),
@@ -37,6 +41,8 @@ impl Cli {
             Command::Run(args) => run::run(*args),
             Command::List(args) => list::run(args),
             Command::Eval(args) => eval::run(args),
+            Command::Export(args) => export::run(args),
+            Command::Verify(args) => verify::run(args),
             Command::Diff(args) => diff::run(args),
             Command::Report(args) => report::run(args),
             Command::Serve(args) => serve::run(args),

@@ -1,0 +1,86 @@
+//! `fogcheck export`: the suite as files, for a machine or a project that fogcheck doesn't run in.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use fogcheck_cases::{Curve, SUITE_VERSION, Work};
+use fogcheck_oracle::Profile;
+use fogcheck_protocol::{NamedScenes, Origin, SCENES_FILE_NAME, digest, write_scenes};
+use fogcheck_reports::table::Table;
+use fogcheck_reports::{plain, prepare_output, write_atomically};
+
+use super::print;
+use crate::backend::vectors::{ACTUAL_COLUMN, file_name};
+use crate::formula_table::{ANSWER_COLUMNS, Kind, push_answer, push_inputs};
+use crate::runner::calibration_requests;
+use crate::selection::Selection;
+
+/// Write the scenes as a file for the probe, and the single formulas as CSV vectors
+#[derive(clap::Args)]
+pub struct Args {
+    /// The error that the vectors' intervals allow: exact, fp32, fp16 or legacy
+    #[arg(long, value_name = "NAME", default_value = "fp32")]
+    profile: Profile,
+    /// The folder for the files
+    #[arg(long, value_name = "DIR", default_value = "fogcheck-export")]
+    out: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub fn run(Args { profile, out, selection }: Args) -> anyhow::Result<ExitCode> {
+    let known = selection.known_cases()?;
+    let (mut requests, mut curves) = (Vec::new(), Vec::new());
+    for case in selection.pick(&known)? {
+        match case.work() {
+            Work::Scenes(scenes) => requests.push((case.name.clone(), scenes)),
+            Work::Curves(more) => curves.extend(more),
+        }
+    }
+    prepare_output(&out)?;
+    for kind in Kind::ALL {
+        let of_kind: Vec<_> = curves.iter().filter(|curve| Kind::of(&curve.formula) == kind).collect();
+        if !of_kind.is_empty() {
+            let path = out.join(file_name(kind));
+            let holds_results = Table::open(&path, &[ACTUAL_COLUMN]).is_ok();
+            ensure!(!holds_results, "{} holds your results: move it, or choose another --out", path.display());
+            let count: usize = of_kind.iter().map(|curve| curve.inputs.len()).sum();
+            write(&path, vectors(kind, &of_kind, profile).as_bytes(), &format!("{count} vectors"))?;
+        }
+    }
+    if !requests.is_empty() {
+        let count: usize = requests.iter().map(|(_, scenes)| scenes.len()).sum();
+        let requests = calibration_requests().chain(requests);
+        let requests: Vec<_> =
+            requests.map(|(name, scenes)| NamedScenes { name: name.into(), scenes: scenes.into() }).collect();
+        let origin = Origin {
+            suite_version: SUITE_VERSION.into(),
+            digest: digest(&requests),
+            filters: selection.filters,
+            shard: selection.shard.map(|shard| shard.to_string()),
+        };
+        let mut text = Vec::new();
+        write_scenes(&mut text, origin, &requests)?;
+        write(&out.join(SCENES_FILE_NAME), &text, &format!("{count} scenes"))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write(path: &Path, contents: &[u8], what: &str) -> anyhow::Result<()> {
+    write_atomically(path, contents)?;
+    Ok(print(&format!("Wrote {what} to {}\n", plain(&path.display().to_string())))?)
+}
+
+/// The table that `fogcheck eval` prints for the curves' inputs.
+fn vectors(kind: Kind, curves: &[&Curve], profile: Profile) -> String {
+    let mut text = [kind.columns(), &ANSWER_COLUMNS].concat().join(",") + "\n";
+    for Curve { formula, inputs } in curves {
+        for &input in inputs {
+            push_inputs(&mut text, formula, input);
+            push_answer(&mut text, formula.reference(input), formula.accepted(input, profile).hull());
+            text.push('\n');
+        }
+    }
+    text
+}
