@@ -64,6 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             return Err(error);
         }
     };
+    ensure!(tally.undecided < inputs.count(), "nothing was checked: Direct3D defines no value from {inputs}");
     let text = summary::text(&judge, inputs, backend.device(), &tally, start.elapsed());
     match std::io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => {}

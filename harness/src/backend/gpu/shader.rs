@@ -70,6 +70,9 @@ impl Formulas {
         let mut module = source.parse()?;
         module.entry_points.clear();
         let info = source.validate(&module)?;
+        if let Some((unset, _)) = module.overrides.iter().find(|(_, constant)| constant.init.is_none()) {
+            return Err(source.error(module.overrides.get_span(unset), "nothing sets this override: give it a value"));
+        }
 
         let (mut replacements, mut built_in) = (Vec::new(), String::new());
         for slot in &SLOTS {

@@ -8,12 +8,15 @@ use std::path::Path;
 use anyhow::{Context, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use naga::front::{glsl, wgsl};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, FunctionError, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{Module, Span};
 
 use crate::backend::process::printable;
 
 const MAX_BYTES: usize = 1 << 20;
+
+/// naga recurses once for each open bracket and each operator of an expression, and its stack is finite.
+const MAX_DEPTH: usize = 200;
 
 /// naga wants a `main`. The user's own, if there is one, is renamed to make room for this.
 const GLSL_MAIN: &str = "\n#undef main\nvoid main() {}\n";
@@ -41,7 +44,7 @@ impl<'a> Source<'a> {
         let language = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("wgsl") => Language::Wgsl,
             Some("glsl" | "frag" | "vert" | "comp") => Language::Glsl,
-            _ => bail!("can't tell the language of {}: name it *.wgsl or *.glsl", path.display()),
+            _ => bail!("cannot tell the language of {}: name it *.wgsl or *.glsl", path.display()),
         };
         // naga refuses versions before 440, although such functions mean the same in all of them.
         let is_version = |line: &str| language == Language::Glsl && line.trim_start().starts_with("#version");
@@ -51,6 +54,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn parse(&self) -> anyhow::Result<Module> {
+        self.check_depth()?;
         match self.language {
             Language::Wgsl => wgsl::parse_str(&self.text).map_err(|error| {
                 self.error(error.labels().next().map_or(Span::UNDEFINED, |(span, _)| span), error.message())
@@ -64,10 +68,38 @@ impl<'a> Source<'a> {
         }
     }
 
+    fn check_depth(&self) -> anyhow::Result<()> {
+        let (mut brackets, mut operators) = (0usize, 0);
+        for (number, line) in (1..).zip(self.text.lines()) {
+            let mut previous = ' ';
+            for character in line.split("//").next().unwrap_or_default().chars() {
+                match character {
+                    '(' | '[' | '{' => brackets += 1,
+                    ')' | ']' | '}' => brackets = brackets.saturating_sub(1),
+                    ',' | ';' => operators = 0,
+                    // A row of one sign is a comment's ornament.
+                    '+' | '-' | '*' | '/' | '&' | '|' | '?' if character != previous => operators += 1,
+                    _ => {}
+                }
+                previous = character;
+                ensure!(
+                    brackets + operators <= MAX_DEPTH,
+                    "{}:{number}: brackets and operators nest deeper than the limit of {MAX_DEPTH}",
+                    self.path.display()
+                );
+            }
+        }
+        Ok(())
+    }
+
     pub fn validate(&self, module: &Module) -> anyhow::Result<ModuleInfo> {
         Validator::new(ValidationFlags::all(), Capabilities::default()).validate(module).map_err(|error| {
             // The spans and the causes both run from the whole function down to the fault.
             let span = error.spans().last().map_or(Span::UNDEFINED, |(span, _)| *span);
+            if let ValidationError::Function { source: FunctionError::InvalidReturnType { .. }, .. } = error.as_inner()
+            {
+                return self.error(span, "every path must return a value of the function's type");
+            }
             let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
             self.error(span, &causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
         })
