@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use fogcheck_oracle::scene::{
     self, AlphaBlend, Argb, BACKGROUND, ColorSource, LightType, Matrix, PixelShader, VertexType,
 };
-use fogcheck_oracle::{FogMode, Scene};
+use fogcheck_oracle::{FogMode, Scene, TargetFormat};
 
 use super::target;
 
@@ -171,6 +171,7 @@ fn switches(scene: &Scene) -> u32 {
         scene.srgb_write,
         shader_blend == Some(AlphaBlend::Over),
         shader_blend == Some(AlphaBlend::Multiply),
+        scene.target == TargetFormat::A2R10G10B10 && scene.alpha_blend.is_none(),
     ];
     (0..).zip(switches).map(|(bit, is_on)| u32::from(is_on) << bit).sum()
 }
