@@ -24,7 +24,8 @@ fn random_scenes_pass() {
     lay_out(&mut scenes);
 
     let (mut passes, mut failures) = (0, Vec::new());
-    for (scene, pixels) in pixels_by_scene(&scenes, &gpu.draw(&scenes).unwrap()) {
+    let pixels: Vec<_> = scenes.chunks(500).flat_map(|scenes| gpu.draw(scenes).unwrap()).collect();
+    for (scene, pixels) in pixels_by_scene(&scenes, &pixels) {
         let expectation = Expectation::new(scene, Setting::new(Profile::Fp32, capabilities));
         for (at, &pixel) in scene.sample_area().pixels().zip(pixels) {
             let verdict = expectation.judge(at, pixel);

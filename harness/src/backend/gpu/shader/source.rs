@@ -48,7 +48,7 @@ impl<'a> Source<'a> {
         };
         // naga refuses versions before 440, although such functions mean the same in all of them.
         let is_version = |line: &str| language == Language::Glsl && line.trim_start().starts_with("#version");
-        let text = String::from_utf8_lossy(&bytes);
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
         let lines: Vec<_> = text.lines().map(|line| if is_version(line) { "" } else { line }).collect();
         Ok(Self { path, language, text: lines.join("\n") })
     }
