@@ -73,6 +73,22 @@ fn many_crashes_in_a_row_do_not_end_the_run_of_a_driver_that_can_draw() {
 }
 
 #[test]
+fn a_restart_may_fail_once_but_not_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!(
+        "cd '{}'; printf x >> starts; case $(cat starts) in xx|xxxx*) exit 9;; esac
+        {HELLO}; read -r line; {ANSWER}; read -r line",
+        folder.path().display()
+    );
+    let backend = start(&script, PATIENT).unwrap();
+    for _ in 0..2 {
+        assert!(draw_plain(&backend).is_ok());
+        assert!(matches!(draw_plain(&backend), Err(Mishap::Crash(_))));
+    }
+    assert_fatal(draw_plain(&backend), "the driver had to be restarted: the driver did not start");
+}
+
+#[test]
 fn a_driver_that_cannot_draw_at_all_ends_the_run_at_its_first_case() {
     let backend = start(&format!("{HELLO}; read -r line; echo 'assertion failed' >&2; exit 1"), PATIENT).unwrap();
     assert_fatal(draw_plain(&backend), "can't draw even a plain triangle: it ended without an answer");

@@ -135,7 +135,7 @@ fn the_users_prefix_is_left_alone_and_a_half_made_one_is_made_again() {
 fn the_probe_alone_gives_the_rows_of_a_live_run() {
     const CASES: &str = "--filter * --shard 1/10";
     let folder = tempfile::tempdir().unwrap();
-    let live = fogcheck(&folder, &format!("run --backend d3d9 --out live {CASES}")).status().unwrap();
+    let live = fogcheck(&folder, &format!("run --backend d3d9 --out live {CASES}")).output().unwrap().status;
     expect(&mut fogcheck(&folder, &format!("export --out . {CASES}")), 0, "");
 
     let probe = Path::new(cli::FOGCHECK).ancestors().nth(2).unwrap().join("probe/fogcheck-probe64.exe");

@@ -76,7 +76,11 @@ impl Exec {
 
     /// Leaves `slot` empty after a mishap, so that the next call starts the program again.
     fn ask_once(&self, slot: &mut Option<Connection>, request: &Request) -> Result<Reply, Mishap> {
-        let mut connection = slot.take().map_or_else(|| self.restart(), Ok)?;
+        let mut connection = match slot.take() {
+            Some(connection) => connection,
+            // A driver that has just crashed may well stumble once more.
+            None => self.restart().or_else(|_| self.restart())?,
+        };
         let reply = connection.ask(request, self.launcher.timeout)?;
         *slot = Some(connection);
         Ok(reply)
