@@ -104,9 +104,6 @@ impl Toolchain {
             if self.bits == Bits::B32 {
                 flags.push(format!("-L{}", self.startup_objects(library)?.display()));
             }
-        } else {
-            // This drops the import of bcryptprimitives.dll, which the probe never calls and Wine 8.0 lacks.
-            cargo.env("CARGO_PROFILE_WINDOWS_LTO", "true");
         }
         cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         Ok(cargo)

@@ -10,8 +10,9 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::w;
 
-use super::library::{Library, wine_version};
+use super::library::Library;
 use super::resources::{Checked, created};
+use super::wine;
 
 /// Documented, but missing from the headers.
 const D3DPMISCCAPS_FOGINFVF: i32 = 0x2000;
@@ -112,7 +113,7 @@ impl Adapter {
         }
         let version = [48, 32, 16, 0].map(|shift| (identifier.DriverVersion >> shift & 0xffff).to_string()).join(".");
         let driver = [
-            wine_version().map(|version| format!("Wine {version}")),
+            wine::version().map(|version| format!("Wine {version}")),
             Some(format!("{} {version}", text(&identifier.Driver))),
             Some(format!("{}-bit", usize::BITS)),
             self.software_vertex_processing.then(|| "software vertex processing".into()),

@@ -1,6 +1,6 @@
 //! Loading the DLL under test, and no other in its place.
 
-use std::ffi::{CStr, OsString, c_char};
+use std::ffi::OsString;
 use std::os::windows::ffi::OsStringExt;
 use std::path::{self, Path, PathBuf};
 use std::{env, fs, mem, process, slice};
@@ -10,8 +10,7 @@ use fogcheck_protocol::sha256;
 use windows::Win32::Foundation::{FreeLibrary, HMODULE};
 use windows::Win32::Graphics::Direct3D9::{D3D_SDK_VERSION, IDirect3D9};
 use windows::Win32::System::LibraryLoader::{
-    GetModuleFileNameW, GetModuleHandleW, GetProcAddress, LOAD_WITH_ALTERED_SEARCH_PATH, LoadLibraryExW, LoadLibraryW,
-    SetDllDirectoryW,
+    GetModuleFileNameW, GetProcAddress, LOAD_WITH_ALTERED_SEARCH_PATH, LoadLibraryExW, LoadLibraryW, SetDllDirectoryW,
 };
 use windows::core::{HSTRING, s, w};
 
@@ -105,15 +104,5 @@ fn explain(error: windows::core::Error) -> anyhow::Error {
         193 => anyhow!("it is not a {}-bit Windows DLL", usize::BITS),
         1114 => anyhow!("its DllMain failed"),
         _ => error.into(),
-    }
-}
-
-/// Wine's version, if this is Wine.
-pub fn wine_version() -> Option<String> {
-    // SAFETY: this is the signature of wine_get_version, which returns a static string.
-    unsafe {
-        let address = GetProcAddress(GetModuleHandleW(w!("ntdll.dll")).ok()?, s!("wine_get_version"))?;
-        let version: unsafe extern "C" fn() -> *const c_char = mem::transmute(address);
-        Some(CStr::from_ptr(version()).to_string_lossy().into_owned())
     }
 }

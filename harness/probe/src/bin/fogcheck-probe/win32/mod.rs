@@ -6,6 +6,7 @@ mod library;
 mod process;
 mod renderer;
 mod resources;
+mod wine;
 
 use std::env;
 use std::fs::File;
@@ -64,6 +65,7 @@ impl Options {
     }
 
     fn open(&self) -> Result<Renderer> {
+        wine::prefer_one_thread();
         let library = library::load(self.dll.as_deref())?;
         Renderer::new(Adapter::new(library, self.adapter, self.software_vertex_processing)?)
     }
@@ -84,16 +86,15 @@ pub fn main() -> ExitCode {
 
 fn run() -> Result<ExitCode> {
     let options = Options::parse().map_err(|error| anyhow!("{error}\n\n{USAGE}"))?;
+    let beside = env::current_exe()?.with_file_name(SCENES_FILE_NAME);
     if options.help {
         println!("{USAGE}");
     } else if let Some(scenes) = &options.scenes {
         draw_file(&options, scenes)?;
+    } else if process::has_no_input() && beside.exists() {
+        draw_file(&options, &beside)?;
     } else if io::stdin().is_terminal() {
-        let scenes = env::current_exe()?.with_file_name(SCENES_FILE_NAME);
-        if !scenes.exists() {
-            bail!("there is no {}\n\n{USAGE}", scenes.display());
-        }
-        draw_file(&options, &scenes)?;
+        bail!("there is no {}\n\n{USAGE}", beside.display());
     } else {
         let mut replies = process::take_stdout().context("can't write to standard output")?;
         if let Err(error) = serve(&options, &mut replies) {

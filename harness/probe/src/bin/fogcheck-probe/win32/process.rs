@@ -1,7 +1,7 @@
 //! How the process behaves around a driver that may crash or print.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::os::windows::io::{AsHandle, AsRawHandle};
 
 use windows::Win32::Foundation::HANDLE;
@@ -14,6 +14,7 @@ use windows::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
 
 unsafe extern "C" {
     fn _dup2(from: i32, to: i32) -> i32;
+    safe fn _isatty(file: i32) -> i32;
 }
 
 /// Makes a crash end the process with a line on standard error, where it would wait in a dialog or a debugger.
@@ -50,8 +51,13 @@ pub fn take_stdout() -> io::Result<File> {
     Ok(replies.into())
 }
 
+/// Whether standard input is a console or the null device, from which no requests can come.
+pub fn has_no_input() -> bool {
+    _isatty(0) != 0
+}
+
 /// Whether the program was double-clicked, so that its console closes with it.
 pub fn has_own_console() -> bool {
     // SAFETY: the list's length is passed with it.
-    io::IsTerminal::is_terminal(&io::stdin()) && unsafe { GetConsoleProcessList(&mut [0; 2]) } == 1
+    io::stdin().is_terminal() && unsafe { GetConsoleProcessList(&mut [0; 2]) } == 1
 }
