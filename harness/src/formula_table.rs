@@ -9,6 +9,9 @@ use fogcheck_reports::{Error, Result};
 /// The columns that [`push_answer`] fills.
 pub const ANSWER_COLUMNS: [&str; 4] = ["value", "bits", "low", "high"];
 
+/// The minus sign of typeset pages, which is read as a hyphen.
+pub const TYPESET_MINUS: char = '\u{2212}';
+
 /// A row's text, in the order of [`Kind::columns`]. A cell that is absent is empty.
 pub type Cells<'a> = [Cow<'a, str>; 6];
 
@@ -135,7 +138,7 @@ pub fn parse_number(text: &str) -> Result<f32, &'static str> {
         return bits.map(f32::from_bits).ok_or("is not a binary32 bit pattern: 0x and at most eight hex digits");
     }
     // The second try is for numbers pasted from C or from a typeset page.
-    text.parse().or_else(|_| text.strip_suffix(['f', 'F']).unwrap_or(text).replace('\u{2212}', "-").parse()).map_err(
+    text.parse().or_else(|_| text.strip_suffix(['f', 'F']).unwrap_or(text).replace(TYPESET_MINUS, "-").parse()).map_err(
         |_| {
             if text.is_empty() {
                 "is empty, and a number is needed"

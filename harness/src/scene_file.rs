@@ -13,6 +13,7 @@ use serde_json::value::RawValue;
 pub const MAX_BYTES: usize = 64 << 20;
 /// An object or array is written on one line if it ends by this column.
 const LINE_WIDTH: usize = 120;
+const SYNTAX_HINT: &str = r#" (JSON has no comments, and hex and NaN go in quotes, as "0x7fc00000")"#;
 
 /// Reads at least one scene, each of which passes [`Scene::check`]. The path `-` is standard input.
 pub fn read(path: &Path) -> anyhow::Result<Vec<Scene>> {
@@ -64,7 +65,7 @@ fn parse(text: &str) -> Result<Vec<Scene>, String> {
             parts.iter().map(|part| parse_scene(part.get(), text)).collect()
         }
         Some('{') => parse_scene(text.trim_start(), text).map(|scene| vec![scene]),
-        Some(_) => Err("line 1: a scene file is JSON, and begins with { or [".to_owned()),
+        Some(_) => Err("line 1: a scene file is JSON without comments, and begins with { or [".to_owned()),
     }
 }
 
@@ -82,5 +83,6 @@ fn located(error: &serde_json::Error, before: &str) -> String {
     let indent = before.rsplit('\n').next().filter(|_| error.line() == 1).map_or(0, str::len);
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
-    format!("line {line}, column {}: {cause}", indent + error.column())
+    let hint = if error.is_syntax() && cause != "trailing comma" { SYNTAX_HINT } else { "" };
+    format!("line {line}, column {}: {cause}{hint}", indent + error.column())
 }

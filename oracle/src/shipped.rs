@@ -19,7 +19,8 @@ fn ramp(x: Interval, zero: Interval, one: Interval) -> Interval {
 pub fn fog_curve(fog: &Fog, d: Interval) -> Interval {
     let (k, minus_l) = (d.like(fog.density), d.constant(-LOG2_E));
     match fog.mode {
-        FogMode::Linear => ramp(d, d.like(fog.end), d.like(fog.start)),
+        // Negated, so that the reciprocal is that of end - start: it is exact at 1, but need not be at -1.
+        FogMode::Linear => ramp(-d, d.like(-fog.end), d.like(-fog.start)),
         FogMode::Exp => ((d * k) * minus_l).hull(d * (k * minus_l)).exp2(),
         FogMode::Exp2 => ((d * k).squared() * minus_l).hull(d.squared() * (k.squared() * minus_l)).exp2(),
     }

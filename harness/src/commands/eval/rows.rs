@@ -10,7 +10,7 @@ use fogcheck_reports::table::{Column, Record, Table, text_cell};
 use rayon::prelude::*;
 
 use super::{bad_flag, check_support, parse_flags};
-use crate::formula_table::{ANSWER_COLUMNS, Cells, Columns, Kind, parse_number, push_answer};
+use crate::formula_table::{ANSWER_COLUMNS, Cells, Columns, Kind, TYPESET_MINUS, parse_number, push_answer};
 
 /// A block is one thread's piece of work. It is full at this much text.
 const BLOCK_BYTES: usize = 16 << 10;
@@ -97,11 +97,12 @@ impl Shown {
     /// Numbers keep their spelling, so that a bit pattern stays one. They were parsed, so they need no quotes.
     fn push_inputs(&self, line: &mut String, cells: &Cells, formula: &Formula) {
         for &index in &self.inputs {
-            line.push_str(match (formula, index) {
-                (Formula::Fog(fog), 0) => fog.mode.name(),
-                (Formula::Fog(fog), 5) => fog.stage.name(),
-                _ => &cells[index],
-            });
+            match (formula, index) {
+                (Formula::Fog(fog), 0) => line.push_str(fog.mode.name()),
+                (Formula::Fog(fog), 5) => line.push_str(fog.stage.name()),
+                _ if cells[index].is_ascii() => line.push_str(&cells[index]),
+                _ => line.push_str(&cells[index].replace(TYPESET_MINUS, "-")),
+            }
             line.push(',');
         }
     }

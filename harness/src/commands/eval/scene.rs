@@ -142,7 +142,7 @@ impl Way<'_> {
     }
 
     fn rules(&self) -> Vec<String> {
-        let row = |rule: Rule| format!("  {:<30} {:<10}  {}", rule.id, rule.grade.name(), rule.statement);
+        let row = |rule: Rule| format!("  {:<32} {:<10}  {}", rule.id, rule.grade.name(), rule.statement);
         ["\nRules that bear on it:".to_owned()].into_iter().chain(self.expected.rules().iter().map(row)).collect()
     }
 
