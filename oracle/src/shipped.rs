@@ -67,5 +67,9 @@ pub fn blend(f: Interval, color: Interval, fog_color: Interval) -> Interval {
     // As in `ramp`: the second order is the first one's exact value, and three roundings of its terms.
     let rest = (1.0 - f.low).max(f.high - 1.0);
     let size = f.magnitude() * color.magnitude() + rest * fog_color.magnitude();
+    if size > f.unit.max {
+        // Its terms may overflow where their sum does not, even to infinities that cancel to NaN.
+        return f.anything();
+    }
     ((color - fog_color) * f + fog_color).with_roundings(3.0, size)
 }

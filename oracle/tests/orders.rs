@@ -228,6 +228,12 @@ fn only_the_reciprocal_of_plus_one_is_exact() {
     assert!(reversed.accepted(0.472_941_3, Profile::Fp32).contains(value));
 }
 
+#[test]
+fn a_blend_whose_terms_overflow_may_be_nan() {
+    let blend = Formula::Blend(Blend { color: 500.0, fog_color: 12.0 });
+    assert!(blend.accepted(f32::MAX, Profile::Fp32).contains(f32::MAX * 500.0 + (1.0 - f32::MAX) * 12.0));
+}
+
 proptest! {
     #![proptest_config(config(30_000))]
 
