@@ -71,7 +71,8 @@ fn wine_command(wine: &Path, prefix: &Path) -> Command {
     let mut command = Command::new(wine);
     command.env("WINEPREFIX", prefix).env_remove("WINEARCH");
     if env::var_os("WINEDEBUG").is_none() {
-        command.env("WINEDEBUG", "fixme-all");
+        // At each start, wineboot complains of the menu builder that was switched off.
+        command.env("WINEDEBUG", "fixme-all,err-wineboot");
     }
     // Wine decodes file names by the locale, and the C locale that CI jobs have knows only ASCII.
     command.env("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" });
