@@ -28,15 +28,12 @@ pub const CALIBRATED: [Quirk; 13] = [
 /// A factor halfway between two bytes, so that rounding it to either shows.
 const BETWEEN_BYTES: f32 = 100.5 / 255.0 + 0.0002;
 
-/// Scenes at the target's corner whose pixels differ with and without `quirk`; none unless it is [`CALIBRATED`].
+/// Scenes, each to be drawn alone, whose one pixel differs with and without `quirk`; none unless it is [`CALIBRATED`].
 pub fn calibration_scenes(quirk: Quirk, target: TargetFormat) -> Vec<Scene> {
     let plain = Recipe { target, camera: Camera::Identity, size: [2.0, 2.0], ..Recipe::PLAIN };
     let (z_fog, vertex_fog) = (Recipe { table: Some(Linear), ..plain }, Recipe { vertex: Some(Linear), ..plain });
     let (recipe, alter): (Recipe, fn(&mut Stage, &mut Dice)) = match quirk {
-        Quirk::ClipZ => (z_fog, |stage, _| {
-            set_depth_and_bounds(stage, 0.4, [0.0, 1.0]);
-            stage.scene.view = stage.scene.view.map(|row| row.map(|value| value * 2.0));
-        }),
+        Quirk::ClipZ => return clip_z_scenes(z_fog),
         Quirk::AbsoluteDepth => (z_fog.fed(Feed::Rhw), |stage, _| {
             set_depth_and_bounds(stage, 0.6, [0.0, 1.0]);
             below_zero(stage);
@@ -64,6 +61,25 @@ pub fn calibration_scenes(quirk: Quirk, target: TargetFormat) -> Vec<Scene> {
         _ => return Vec::new(),
     };
     question(recipe, alter, 1, &mut Dice::for_name(quirk.name))
+}
+
+/// The variant shows in three ways, and a driver with a fault in one of them still follows it in the others.
+fn clip_z_scenes(z_fog: Recipe) -> Vec<Scene> {
+    let ways: [(Feed, fn(&mut Stage)); 3] = [
+        (Feed::Fixed, |stage| stage.scene.view = stage.scene.view.map(|row| row.map(|value| value * 2.0))),
+        (Feed::VS, |stage| {
+            stage.each_vertex(|vertex| (vertex.position, vertex.w) = (vertex.position.map(|part| part * 2.0), 2.0));
+        }),
+        (Feed::Fixed, |stage| stage.scene.depth_bias = 0.125),
+    ];
+    let scenes = |(feed, way): (Feed, fn(&mut Stage))| {
+        let alter = move |stage: &mut Stage, _: &mut Dice| {
+            set_depth_and_bounds(stage, 0.4, [0.0, 1.0]);
+            way(stage);
+        };
+        question(z_fog.fed(feed), alter, 1, &mut Dice::for_name(Quirk::ClipZ.name))
+    };
+    ways.into_iter().flat_map(scenes).collect()
 }
 
 fn set_depth_and_bounds(stage: &mut Stage, depth: f32, [start, end]: [f32; 2]) {

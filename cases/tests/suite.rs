@@ -92,8 +92,10 @@ fn every_pair_of_crossed_values_meets() {
 #[test]
 fn calibration_shows_every_variant() {
     assert!(Quirk::ALL.iter().all(|quirk| !quirk.is_variant() || CALIBRATED.contains(quirk)));
-    for quirk in CALIBRATED {
-        let scene = &calibration_scenes(quirk, TargetFormat::A32B32G32R32F)[0];
+    let scenes =
+        |quirk| calibration_scenes(quirk, TargetFormat::A32B32G32R32F).into_iter().map(move |scene| (quirk, scene));
+    assert!(CALIBRATED.into_iter().all(|quirk| scenes(quirk).count() > 0));
+    for (quirk, ref scene) in CALIBRATED.into_iter().flat_map(scenes) {
         assert_eq!(scene.check(), Ok(()), "{}", quirk.name);
         let at = scene.sample_area().pixels().next().unwrap();
         let reference = |quirks| Expectation::new(scene, exact(quirks)).sample(at).reference;

@@ -6,7 +6,6 @@ use crate::forks::Forks;
 use crate::interval::Interval;
 use crate::pipeline::{Pipeline, Shaded, Trail};
 use crate::profile::{Bounds, FP32};
-use crate::scene::BACKGROUND;
 use crate::{Capabilities, Feature, Grade, Pixel, Profile, Quirk, Quirks, Range, Rule, Scene, Set, Source};
 
 /// What the oracle assumes about the implementation that it judges.
@@ -125,7 +124,12 @@ impl<'a> Candidate<'a> {
         let reference = target.encode(color.map(|value| if value.is_nan() { f32::NAN } else { value }));
         let bounded = self.bounded.iter().map(move |pipeline| {
             let color = pipeline.shade(at).color;
-            std::array::from_fn(|i| target.channels().get(i).map_or(Range::ONE, |&code| Range::stored(color[i], code)))
+            std::array::from_fn(|i| {
+                target
+                    .channels()
+                    .get(i)
+                    .map_or(Range::ONE, |&code| Range::stored(color[i], code, pipeline.bounds.conversion))
+            })
         });
         let exact = self.bounded.is_empty().then(|| target.decode(reference).map(Range::exactly));
         bounded.chain(exact).map(move |accepted| Sample { reference, accepted })
@@ -204,8 +208,7 @@ impl<'a> Expectation<'a> {
             } else if excesses[channel] == 0.0 {
                 return verdict(Outcome::Pass);
             } else if nearest.is_none_or(|nearest| excesses[channel] < nearest.excess) {
-                let is_background = pixel == target.encode(BACKGROUND.rgba().map(f32::from).map(|byte| byte / 255.0));
-                nearest = Some(verdict(if is_background { Outcome::NotDrawn } else { Outcome::Fail }));
+                nearest = Some(verdict(if pixel == target.background() { Outcome::NotDrawn } else { Outcome::Fail }));
             }
         }
         nearest.expect("a candidate has at least one sample")

@@ -3,6 +3,8 @@
 use half::f16;
 use serde::{Deserialize, Serialize};
 
+use crate::scene::BACKGROUND;
+
 /// A stored pixel: for red, green, blue and alpha, an integer code or a float's bits. A missing channel is 0.
 pub type Pixel = [u32; 4];
 
@@ -55,6 +57,11 @@ impl TargetFormat {
     /// ```
     pub fn encode(self, color: [f32; 4]) -> Pixel {
         std::array::from_fn(|i| self.channels().get(i).map_or(0, |encoding| encoding.encode(color[i])))
+    }
+
+    /// The pixel where nothing was drawn.
+    pub fn background(self) -> Pixel {
+        self.encode(BACKGROUND.rgba().map(|byte| f32::from(byte) / 255.0))
     }
 
     /// The colour that a pixel stands for. A missing alpha is 1.

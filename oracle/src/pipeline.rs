@@ -57,7 +57,7 @@ impl Trail {
 /// A scene after its vertex stage.
 pub(crate) struct Pipeline<'a, N> {
     scene: &'a Scene,
-    bounds: &'static Bounds,
+    pub bounds: &'static Bounds,
     raster: Raster,
     colors: Colors<N>,
     factor: Option<Factor<N>>,

@@ -90,6 +90,8 @@ pub(crate) struct Bounds {
     pub table_spacing: f64,
     /// The absolute error of a specular power.
     pub lit: f64,
+    /// The error of a conversion to an integer format, in its steps.
+    pub conversion: f64,
 }
 
 const fn bits(count: u32) -> f64 {
@@ -98,8 +100,6 @@ const fn bits(count: u32) -> f64 {
 
 /// One step of an 8-bit channel.
 pub(crate) const BYTE: f64 = 1.0 / 255.0;
-/// The error of a conversion to an integer format, in its steps (D3D11).
-pub(crate) const CONVERSION_STEPS: f64 = 0.6;
 /// The error of frame-buffer blending, which may run at the target's precision, in its steps (policy).
 pub(crate) const FRAME_BLEND_STEPS: f64 = 2.0;
 /// How far along a line its values may be taken, in pixels (policy: Direct3D 9 does not define it).
@@ -149,6 +149,7 @@ pub(crate) const FP32: Bounds = Bounds {
     factor: 0.0,
     table_spacing: 0.0,
     lit: 0.0,
+    conversion: 0.6, // D3D11
 };
 
 const FP16: Bounds = Bounds { vertex: &BINARY16, pixel: &BINARY16, ..FP32 };
@@ -165,4 +166,5 @@ const LEGACY: Bounds = Bounds {
     factor: BYTE,            // D3D9: the specular alpha byte, rounded either way
     table_spacing: bits(8),  // policy
     lit: BYTE,               // D3D9: `lit`
+    conversion: 1.0,         // policy: Direct3D 9 does not forbid cutting off
 };

@@ -58,6 +58,7 @@ crate::table! {
     DividedEye("divided-eye", Rule::ProjectiveEye, None, "at xyz", "at xyz divided by w"),
     LateFactorClamp("late-factor-clamp", Rule::FactorClampOrder, None, "before interpolation", "after interpolation"),
     AffineFactor("affine-factor", Rule::FactorPerspective, None, "corrected", "linear on the screen"),
+    SmoothSpecular("smooth-specular", Rule::FlatSpecular, None, "flat", "interpolated"),
     ClearSprite("clear-sprite", Rule::PointSprite, None, "fogged", "not fogged"),
     FogBeforeSpecular("fog-before-specular", Rule::SpecularOrder, None, "fog after the add", "fog before the add"),
     UnclampedSum("unclamped-sum", Rule::SpecularOverflow, None, "clamped", "not clamped"),

@@ -4,7 +4,6 @@ use half::f16;
 
 use crate::Encoding;
 use crate::interval::Interval;
-use crate::profile::CONVERSION_STEPS;
 
 /// The values from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,14 +57,15 @@ impl Range {
         Self { low: interval.low as f32 + 0.0, high: interval.high as f32 + 0.0 }
     }
 
-    /// What a channel may stand for after a value in `interval` was stored in it.
-    pub(crate) fn stored(interval: Interval, encoding: Encoding) -> Self {
+    /// What a channel may stand for after a value in `interval` was stored in it, with an error of
+    /// `conversion` steps in an integer format.
+    pub(crate) fn stored(interval: Interval, encoding: Encoding, conversion: f64) -> Self {
         let Self { low, high } = Self::of(interval);
         match encoding {
             Encoding::Unorm(max) => {
                 let steps = |value: f32| f64::from(value.clamp(0.0, 1.0)) * f64::from(max);
-                let codes = [(steps(low) - CONVERSION_STEPS).ceil(), (steps(high) + CONVERSION_STEPS).floor()];
-                let [low, high] = codes.map(|code| encoding.decode(code as u32));
+                let codes = [(steps(low) - conversion).ceil(), (steps(high) + conversion).floor()];
+                let [low, high] = codes.map(|code| encoding.decode(max.min(code as u32)));
                 Self { low, high }
             }
             Encoding::Half => Self { low: 0.0 - half_at_or_above(-low), high: half_at_or_above(high) },

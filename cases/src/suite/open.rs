@@ -147,6 +147,11 @@ fn later_stages(suite: &mut Suite) {
     suite.ask("point-sprite", Rule::PointSprite, Recipe { shape: Shape::Point, ..vertex_fog }, |stage, _| {
         stage.scene.point_sprite = true;
     });
+    suite.ask("flat-specular", Rule::FlatSpecular, Z_FOG, |stage, dice| {
+        add_specular(stage, dice);
+        stage.scene.vertices[0].specular = Some(Argb(0));
+        stage.scene.flat_shading = true;
+    });
     suite.ask("specular-order", Rule::SpecularOrder, Z_FOG, add_specular);
     suite.ask("specular-overflow", Rule::SpecularOverflow, Z_FOG, overflow_specular);
     suite.ask("srgb-order", Rule::SrgbOrder, Z_FOG, |stage, _| stage.scene.srgb_write = true);

@@ -3,6 +3,7 @@
 //! It shares no formula with the oracle, or their agreement would prove nothing.
 
 mod fault;
+mod fogging;
 mod formulas;
 mod lighting;
 mod math;

@@ -35,12 +35,15 @@ fn leeway(value: f32, reference: f32, accepted: Range) -> f32 {
     width / 2.0 + 4e-6 + 0.004 * (value - reference).abs().min(1.0)
 }
 
+/// The corners of the patch that a driver may have shown at a pixel.
+fn nearby(scene: &Scene, [x, y]: [u32; 2]) -> [[f32; 2]; 4] {
+    let shift = if scene.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT };
+    [[-shift, -shift], [-shift, shift], [shift, -shift], [shift, shift]].map(|[dx, dy]| [x as f32 + dx, y as f32 + dy])
+}
+
 /// The values that each stored channel may have, were the driver's faults those of `draw`.
 fn predict(draw: &Draw, scene: &Scene, expectation: &Expectation, at: [u32; 2]) -> [Range; 4] {
-    let ([x, y], steps) = (at.map(|coordinate| coordinate as f32), expectation.steps(at).color);
-    let shift = if scene.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT };
-    let colors = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]]
-        .map(|[dx, dy]| draw.color([x + dx * shift, y + dy * shift]));
+    let (colors, steps) = (nearby(scene, at).map(|at| draw.color(at)), expectation.steps(at).color);
     let ranges: [Range; 4] = from_fn(|i| {
         let Range { low, high } =
             colors.iter().map(|color| Range::exactly(color[i])).fold(Range::exactly(colors[0][i]), Range::hull);
@@ -80,6 +83,9 @@ pub fn of_pixels(
             (&scenes[clue.scene], &expectations[clue.scene], driver.prepare(scenes, clue.scene));
         let result @ (_, pixel) = result(&draw, clue);
         let is_reproduced = || {
+            if clue.pixel == scene.target.background() {
+                return nearby(scene, clue.at).into_iter().any(|at| !draw.covers(at));
+            }
             let (actual, predicted) = (scene.target.decode(clue.pixel), predict(&draw, scene, expectation, clue.at));
             (0..4).all(|i| predicted[i].contains(actual[i]))
         };

@@ -14,43 +14,52 @@ const RESEMBLANCE: f32 = 0.02;
 
 /// Every request that calibration may make, each with a name.
 pub fn calibration_requests() -> impl Iterator<Item = (String, Vec<Scene>)> {
-    let request =
-        |quirk: Quirk, target| (format!("calibration.{}.{target:?}", quirk.name), calibration_scenes(quirk, target));
-    CALIBRATED.into_iter().flat_map(move |quirk| TARGETS.map(|target| request(quirk, target)))
+    let requests = |quirk: Quirk, target| {
+        let named = move |(index, scene)| (format!("calibration.{}.{target:?}.{index}", quirk.name), vec![scene]);
+        calibration_scenes(quirk, target).into_iter().enumerate().map(named)
+    };
+    CALIBRATED.into_iter().flat_map(move |quirk| TARGETS.into_iter().flat_map(move |target| requests(quirk, target)))
 }
 
-/// Adds the driver's quirks to `setting`. Where a driver crashes or shows neither behaviour, the usual one is assumed,
-/// and the cases will show what is wrong.
+/// Adds to `setting` each quirk that more of its scenes speak for than against. Where a driver crashes or shows neither
+/// behaviour, the usual one is assumed, and the cases will show what is wrong.
 pub fn calibrate(backend: &dyn Backend, mut setting: Setting) -> anyhow::Result<Setting> {
     let capabilities = &backend.device().capabilities;
     for quirk in CALIBRATED.into_iter().filter(|quirk| quirk.is_allowed(capabilities)) {
-        let mut requests = TARGETS.into_iter().map(|target| calibration_scenes(quirk, target));
-        let Some(scenes) = requests.find(|scenes| scenes[0].missing_capability(capabilities).is_none()) else {
-            continue;
+        let drawable = |target| {
+            let mut scenes = calibration_scenes(quirk, target);
+            scenes.retain(|scene| scene.missing_capability(capabilities).is_none());
+            scenes
         };
-        // One chance crash must not change how every case is judged.
-        let drawn = match survive(backend.draw(&scenes))? {
-            Err(_) => survive(backend.draw(&scenes))?,
-            drawn => drawn,
-        };
-        if drawn.is_ok_and(|pixels| shows(quirk, &scenes[0], pixels[0], setting)) {
+        let mut votes = 0;
+        for scene in TARGETS.into_iter().map(drawable).find(|scenes| !scenes.is_empty()).unwrap_or_default() {
+            let draw = || survive(backend.draw(std::slice::from_ref(&scene)));
+            // One chance crash must not change how every case is judged.
+            let drawn = match draw()? {
+                Err(_) => draw()?,
+                drawn => drawn,
+            };
+            votes += drawn.map_or(0, |pixels| vote(quirk, &scene, pixels[0], setting));
+        }
+        if votes > 0 {
             setting.quirks = setting.quirks.with(quirk);
         }
     }
     Ok(setting)
 }
 
-fn shows(quirk: Quirk, scene: &Scene, pixel: Pixel, setting: Setting) -> bool {
+/// 1 if the pixel shows the quirk, -1 if it shows the usual behaviour, and 0 if it shows neither.
+fn vote(quirk: Quirk, scene: &Scene, pixel: Pixel, setting: Setting) -> i32 {
     let [without, with] = [setting.quirks, setting.quirks.with(quirk)].map(|quirks| {
         let area = scene.sample_area();
         let expectation = Expectation::new(scene, Setting { profile: Profile::Exact, quirks, ..setting });
         super::question::distance(scene, pixel, expectation.sample([area.x, area.y]).reference)
     });
-    if quirk.rule == Rule::FactorBits {
-        // A byte may be rounded either way, but a slightly wrong float must not pass for one.
-        let steps = scene.target.decode(pixel)[0] * 255.0;
-        with < RESEMBLANCE && (steps - steps.round()).abs() < 0.01
-    } else {
-        with < without.min(RESEMBLANCE)
+    // A byte may be rounded either way, but a slightly wrong float must not pass for one.
+    let steps = scene.target.decode(pixel)[0] * 255.0;
+    let has_quirk = if quirk.rule == Rule::FactorBits { (steps - steps.round()).abs() < 0.01 } else { with < without };
+    match has_quirk {
+        true => i32::from(with < RESEMBLANCE),
+        false => -i32::from(without < RESEMBLANCE),
     }
 }

@@ -7,7 +7,7 @@ use super::{Trail, corners, lighting, unpack};
 use crate::forks::Forks;
 use crate::number::Number;
 use crate::scene::{Argb, Vertex, VertexType};
-use crate::{Rule, Scene};
+use crate::{Quirk, Rule, Scene};
 
 const WHITE: Argb = Argb(0xffff_ffff);
 
@@ -39,8 +39,12 @@ impl<N: Number> Colors<N> {
             per_vertex.as_flattened_mut().as_flattened_mut().iter_mut().for_each(|value| *value = value.to_byte());
         }
         let smooth = corners(&per_vertex);
-        let shaded = if trail.when(scene.flat_shading, Rule::FlatShading) { [smooth[0]; 3] } else { smooth };
-        let [diffuse, specular] = [0, 1].map(|which| from_fn(|channel| shaded.map(|colors| colors[which][channel])));
+        let is_flat = trail.when(scene.flat_shading, Rule::FlatShading);
+        let is_specular_flat = is_flat && scene.specular_enable && !trail.has(Quirk::SmoothSpecular);
+        let [diffuse, specular] = [(0, is_flat), (1, is_specular_flat)].map(|(which, is_flat)| {
+            let shaded = if is_flat { [smooth[0]; 3] } else { smooth };
+            from_fn(|channel| shaded.map(|colors| colors[which][channel]))
+        });
         Self { diffuse, specular, smooth_specular_alpha: smooth.map(|[_, specular]| specular[3]) }
     }
 }

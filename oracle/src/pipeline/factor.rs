@@ -6,7 +6,7 @@ use super::transform::Placed;
 use super::{Trail, corners, unpack};
 use crate::number::Number;
 use crate::profile::Bounds;
-use crate::scene::{Vertex, VertexType};
+use crate::scene::Vertex;
 use crate::{Fog, FogMode, FogStage, Quirk, Quirks, Rule, Scene, Source};
 
 pub enum Factor<N> {
@@ -19,9 +19,9 @@ pub enum Factor<N> {
 /// How a table fog distance is interpolated.
 pub enum Measure<N> {
     /// Linear in space: w, or clip z.
-    Eye,
+    Space,
     /// Linear on the screen: the device depth.
-    Device { bias: N },
+    Screen { bias: N },
 }
 
 impl<N: Number> Factor<N> {
@@ -74,25 +74,25 @@ impl<N: Number> Factor<N> {
         let mut fog = scene.fog.formula(FogStage::Table, mode);
         let zero = N::new(0.0, trail.bounds.transform);
         let (distances, measure) = if scene.projection_never_set && trail.has(Quirk::UnsetProjectionOne) {
-            ([zero.like(1.0); 3], Measure::Eye)
+            ([zero.like(1.0); 3], Measure::Space)
         } else if let Some(depth) = scene.o_depth.filter(|_| trail.has(Quirk::WrittenDepth)) {
-            ([zero.like(depth); 3], Measure::Eye)
+            ([zero.like(depth); 3], Measure::Space)
         } else if takes_w(scene, trail) {
             trail.meet(Rule::WDistance);
-            (placed.map(|vertex| vertex.w), Measure::Eye)
+            (placed.map(|vertex| vertex.w), Measure::Space)
         } else {
-            let is_clamped = |bound| (0.0..=1.0).contains(&bound);
-            let is_within = is_clamped(fog.start) && is_clamped(fog.end);
+            let is_within = [fog.start, fog.end].iter().all(|bound| (0.0..=1.0).contains(bound));
             if mode == FogMode::Linear && !is_within && trail.has(Quirk::ClampedBounds) {
                 (fog.start, fog.end) = (fog.start.saturate(), fog.end.saturate());
             }
             trail.when(scene.depth_bias != 0.0, Rule::DepthBias);
-            let is_pretransformed = scene.vertex_type == VertexType::XyzRhw || scene.process_vertices;
-            let depths = placed.map(|vertex| vertex.depth);
-            match trail.has(Quirk::ClipZ) {
-                true if is_pretransformed => (depths, Measure::Device { bias: zero }),
-                true => (placed.map(|vertex| vertex.clip_z), Measure::Eye),
-                false => (depths, Measure::Device { bias: zero.like(scene.depth_bias) }),
+            if trail.has(Quirk::ClipZ) {
+                // Such a driver hands z over as it would a factor, so the same question about perspective comes up.
+                let measure =
+                    if trail.has(Quirk::AffineFactor) { Measure::Screen { bias: zero } } else { Measure::Space };
+                (placed.map(|vertex| if scene.process_vertices { vertex.depth } else { vertex.clip_z }), measure)
+            } else {
+                (placed.map(|vertex| vertex.depth), Measure::Screen { bias: zero.like(scene.depth_bias) })
             }
         };
         if scene.depth_bias < 0.0 || distances.iter().any(|distance| distance.middle() < 0.0) {
@@ -113,8 +113,8 @@ impl<N: Number> Factor<N> {
         match self {
             Self::PerPixel { fog, distances, measure } => {
                 let signed = match *measure {
-                    Measure::Eye => N::interpolate(*distances, corrected),
-                    Measure::Device { bias } => {
+                    Measure::Space => N::interpolate(*distances, corrected),
+                    Measure::Screen { bias } => {
                         (N::interpolate(*distances, &on_screen()) + bias).give_or_take(bounds.depth)
                     }
                 };

@@ -34,7 +34,8 @@ impl Driver {
             let unless = |fault| if self.has(fault) { 1.0 } else { strength };
             let facing = dot(normal, to_light);
             add(&mut ambient, light.ambient, unless(Fault::AmbientUnattenuated));
-            add(&mut diffuse, light.diffuse, facing.max(0.0) * strength);
+            let lambert = if facing > 1.0 && self.has(Fault::DiffuseCapped) { 1.0 } else { facing.max(0.0) };
+            add(&mut diffuse, light.diffuse, lambert * strength);
             if scene.specular_enable && (facing > 0.0 || self.has(Fault::SpecularFromBehind)) {
                 let alignment = dot(normal, normalized(from_fn(|i| to_light[i] + to_viewer[i])));
                 if alignment > 0.0 {

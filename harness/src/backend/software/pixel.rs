@@ -3,11 +3,12 @@
 use std::array::from_fn;
 use std::borrow::Cow;
 
-use fogcheck_oracle::scene::{AlphaBlend, BACKGROUND};
-use fogcheck_oracle::{Encoding, Pixel, Quirk, Scene};
+use fogcheck_oracle::scene::{AlphaBlend, BACKGROUND, PixelShader};
+use fogcheck_oracle::{Encoding, FogStage, Pixel, Quirk, Scene, TargetFormat};
 
+use super::fogging::{Depth, Fogging};
 use super::math::{Vec3, Vec4, dot, floats, mix, saturate, to_byte};
-use super::vertex::{Depth, Fogging, Output};
+use super::vertex::Output;
 use super::{Driver, Fault};
 
 /// A scene whose vertices have been shaded.
@@ -26,7 +27,8 @@ impl Driver {
         let fogging = self.fogging(&scene, projection);
         let mut corners =
             from_fn(|i| self.shade_vertex(&scene, &scene.vertices[i.min(scene.vertices.len() - 1)], fogging));
-        if scene.flat_shading {
+        let is_model_3 = scene.pixel_shader == Some(PixelShader::Ps30);
+        if scene.flat_shading && !(is_model_3 && self.has(Fault::Sm3FlatIgnored)) {
             let first: Output = corners[0];
             for corner in &mut corners {
                 (corner.diffuse, corner.specular) = (first.diffuse, first.specular);
@@ -42,22 +44,37 @@ impl Driver {
 impl Draw<'_> {
     pub fn pixel(&self, at: [u32; 2]) -> Pixel {
         let at = at.map(|coordinate| coordinate as f32);
-        let is_covered = self.shares(at).iter().all(|&share| share >= 0.0);
-        self.store(if is_covered { self.color(at) } else { floats(BACKGROUND) })
+        self.store(if self.covers(at) { self.color(at) } else { floats(BACKGROUND) })
+    }
+
+    /// Whether the primitive is drawn at a point of the screen.
+    pub fn covers(&self, at: [f32; 2]) -> bool {
+        let shares = self.shares(at);
+        let is_clipped = self.scene.clipping && !(0.0..=1.0).contains(&self.interpolate(shares, |corner| corner.depth));
+        shares.iter().all(|&share| share >= 0.0) && !is_clipped
     }
 
     /// Converts a colour to the target's format.
     pub fn store(&self, color: Vec4) -> Pixel {
         let channels = self.scene.target.channels();
         from_fn(|i| match channels.get(i) {
-            Some(&Encoding::Unorm(max)) => {
-                let half = if self.driver.has(Fault::Truncation) { 0.0 } else { 0.5 };
-                (saturate(color[i]) * max as f32 + half) as u32
-            }
+            Some(&Encoding::Unorm(max)) => self.to_code(saturate(color[i]), max),
             Some(Encoding::Half) => half::f16::from_f32(color[i]).to_bits().into(),
             Some(Encoding::Single) => color[i].to_bits(),
             None => 0,
         })
+    }
+
+    fn to_code(&self, value: f32, max: u32) -> u32 {
+        let round = |value: f32, max: u32| (value * max as f32 + 0.5) as u32;
+        match self.scene.target {
+            _ if self.driver.has(Fault::Truncation) => (value * max as f32) as u32,
+            TargetFormat::R5G6B5 if self.driver.has(Fault::RoundedTwice) => round(to_byte(value), max),
+            TargetFormat::A2R10G10B10 if self.driver.has(Fault::TenBitsCutOff) => {
+                round(value, 0xffff) >> (16 - max.count_ones())
+            }
+            _ => round(value, max),
+        }
     }
 
     /// Barycentric coordinates on the screen.
@@ -127,7 +144,7 @@ impl Draw<'_> {
         let (fog, distance) = match self.fogging {
             Fogging::Off => return None,
             Fogging::Factor(mode) => return Some(driver.clamp_factor(mode, from_vertices())),
-            Fogging::Distance(fog) => (fog, from_vertices()),
+            Fogging::Distance(fog, _) => (fog, from_vertices()),
             Fogging::Table(fog, kind) => {
                 let depth = self.interpolate(on_screen, |corner| corner.depth);
                 let biased = depth + self.scene.depth_bias;
@@ -136,11 +153,13 @@ impl Draw<'_> {
                     Depth::Device if biased > 1.0 && driver.has(Fault::DepthCapped) => 1.0,
                     Depth::Device => biased,
                     Depth::Unbiased => depth,
-                    Depth::Clip => depth / rhw,
+                    Depth::TimesW => depth / rhw,
                 };
-                (fog, if driver.quirks.has(Quirk::AbsoluteDepth) { distance.abs() } else { distance })
+                (fog, distance)
             }
         };
+        let is_absolute = fog.stage == FogStage::Table && driver.quirks.has(Quirk::AbsoluteDepth);
+        let distance = if is_absolute { distance.abs() } else { distance };
         Some(driver.clamp_factor(fog.mode, driver.fog_curve(&fog, distance)))
     }
 

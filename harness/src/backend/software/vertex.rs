@@ -1,8 +1,9 @@
-//! The vertex stage, and the choice of how a draw is fogged.
+//! The vertex stage.
 
-use fogcheck_oracle::scene::{Matrix, PixelShader, Vertex, VertexType};
-use fogcheck_oracle::{Fog, FogMode, FogStage, Quirk, Scene};
+use fogcheck_oracle::scene::{Matrix, Vertex, VertexType};
+use fogcheck_oracle::{FogMode, FogStage, Quirk, Scene};
 
+use super::fogging::{Fogging, Measure};
 use super::math::{self, Vec3, Vec4, dot, floats, mix, product, saturate, times, to_byte, with_w, xyz};
 use super::{Driver, Fault};
 
@@ -19,102 +20,23 @@ pub struct Output {
     pub fog: f32,
 }
 
-/// How the pixel stage comes by its factor.
-#[derive(Clone, Copy)]
-pub enum Fogging {
-    Off,
-    /// The vertices bring the factor. The mode is that of the formula that made it.
-    Factor(FogMode),
-    /// The vertices bring a distance for this formula.
-    Distance(Fog),
-    /// The formula takes a distance from the rasteriser.
-    Table(Fog, Depth),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
-    W,
-    Device,
-    Unbiased,
-    /// The device depth times w.
-    Clip,
-}
-
 impl Driver {
-    /// How to fog a scene. `projection` chooses between Z and W.
-    pub(super) fn fogging(&self, scene: &Scene, projection: &Matrix) -> Fogging {
-        let states = &scene.fog;
-        let is_off = (!states.enable && !self.has(Fault::EnableIgnored))
-            || self.has(Fault::FogIgnored)
-            || match scene.pixel_shader {
-                Some(PixelShader::Ps30) => !self.has(Fault::Sm3Fogged),
-                Some(_) => self.has(Fault::PixelShaderUnfogged),
-                None => false,
-            };
-        if is_off {
-            return Fogging::Off;
-        }
-        let is_fixed = scene.is_fixed_function();
-        let vertex_mode = states.vertex_mode.filter(|_| is_fixed);
-        let writes_o_fog = scene.vertices[0].o_fog.is_some() && scene.vertex_type != VertexType::XyzRhw;
-        let loses_table = || {
-            (vertex_mode.is_some() && self.has(Fault::VertexBeatsTable))
-                || (writes_o_fog && self.has(Fault::OFogBeatsTable))
-        };
-        match (states.table_mode.filter(|_| !loses_table()), vertex_mode) {
-            (Some(mode), _) if is_fixed && states.range && self.has(Fault::RangeInTable) => {
-                Fogging::Distance(states.formula(FogStage::Table, mode))
-            }
-            (Some(mode), _) => {
-                let (mut fog, depth) = (states.formula(FogStage::Table, mode), self.table_depth(scene, projection));
-                if depth != Depth::W && self.quirks.has(Quirk::ClampedBounds) {
-                    (fog.start, fog.end) = (saturate(fog.start), saturate(fog.end));
-                }
-                Fogging::Table(fog, depth)
-            }
-            (None, Some(mode)) if !scene.process_vertices && self.has(Fault::DistanceInterpolated) => {
-                Fogging::Distance(states.formula(FogStage::Vertex, mode))
-            }
-            (None, mode) => Fogging::Factor(mode.unwrap_or(FogMode::Linear)),
-        }
-    }
-
-    fn table_depth(&self, scene: &Scene, projection: &Matrix) -> Depth {
-        let is_pretransformed = scene.vertex_type == VertexType::XyzRhw || scene.process_vertices;
-        let is_affine = projection.map(|row| row[3]) == [0.0, 0.0, 0.0, 1.0] || !self.has_w_fog;
-        let takes_w = if is_affine {
-            self.has(Fault::WForZ)
-                || (is_pretransformed && self.has(Fault::RhwAlwaysW))
-                || (!is_pretransformed && scene.vertex_shader.is_some() && self.has(Fault::VsAlwaysW))
-        } else {
-            !(self.has(Fault::ZForW)
-                || (scene.pixel_shader.is_some() && self.has(Fault::ZForWWithPixelShader))
-                || (projection[2][2] == projection[2][3] && self.has(Fault::InfiniteProjectionAsZ)))
-        };
-        match (takes_w, self.quirks.has(Quirk::ClipZ)) {
-            _ if self.has(Fault::ClipZForW) => Depth::Clip,
-            (true, _) => Depth::W,
-            (false, true) if is_pretransformed => Depth::Unbiased,
-            (false, true) => Depth::Clip,
-            (false, false) if scene.depth_bias != 0.0 && self.has(Fault::DepthBiasIgnored) => Depth::Unbiased,
-            (false, false) => Depth::Device,
-        }
-    }
-
     pub(super) fn shade_vertex(&self, scene: &Scene, vertex: &Vertex, fogging: Fogging) -> Output {
         let given = with_w(vertex.position, vertex.w);
         let diffuse = vertex.diffuse.map_or([1.0; 4], floats);
         let specular = vertex.specular.map_or([0.0; 4], floats);
         if scene.vertex_type == VertexType::XyzRhw {
             let [x, y, depth, rhw] = given;
-            let fog = match scene.fog.vertex_mode {
-                Some(mode) if self.has(Fault::RhwVertexFormula) => self.vertex_factor(scene, mode, depth),
+            let fog = match (fogging, scene.fog.vertex_mode) {
+                (Fogging::Distance(..), _) => depth,
+                (_, Some(mode)) if self.has(Fault::RhwVertexFormula) => self.vertex_factor(scene, mode, depth),
                 _ => self.specular_factor(vertex),
             };
             Output { x, y, depth, rhw, diffuse, specular, fog }
         } else if scene.vertex_shader.is_some() {
             let specular = vertex.o_d1.unwrap_or_default().map(saturate);
-            project(scene, given, [diffuse, specular], self.shader_factor(scene, vertex))
+            let fog = if let Fogging::Distance(..) = fogging { given[2] } else { self.shader_factor(scene, vertex) };
+            project(scene, given, [diffuse, specular], fog)
         } else {
             self.fixed_function(scene, vertex, [diffuse, specular], fogging)
         }
@@ -144,7 +66,10 @@ impl Driver {
             colors = self.light(scene, vertex, xyz(eye), normal);
         }
         let mut fog = match (fogging, scene.fog.vertex_mode) {
-            (Fogging::Distance(_), _) => self.fog_distance(scene, eye, clip),
+            (Fogging::Distance(_, Measure::Eye), _) => self.fog_distance(scene, eye, clip),
+            (Fogging::Distance(_, Measure::EyeZ), _) => (eye[2] / eye[3]).abs(),
+            (Fogging::Distance(_, Measure::ClipZ), _) => clip[2] / if scene.process_vertices { clip[3] } else { 1.0 },
+            (Fogging::Distance(_, Measure::GlDepth), _) => (2.0 * clip[2] - clip[3]) * 0.5 + 0.5,
             (Fogging::Factor(_), Some(mode)) if !(scene.process_vertices && self.has(Fault::ProcessedUnfogged)) => {
                 self.vertex_factor(scene, mode, self.fog_distance(scene, eye, clip))
             }
