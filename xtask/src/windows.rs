@@ -87,7 +87,7 @@ impl Toolchain {
     }
 
     pub fn clippy(&self) -> Result<()> {
-        let packages = ["--package", "fogcheck-probe", "--package", "fogcheck", "--no-default-features"];
+        let packages = ["--package", "fogcheck-probe", "--package", "fogcheck", "--no-default-features", "--no-deps"];
         run(self.cargo("clippy")?.args(packages).args(["--", "-D", "warnings"]))
     }
 
