@@ -20,6 +20,7 @@ pub const DRAIN_TIME: Duration = Duration::from_millis(500);
 
 /// What to do for a child besides starting it.
 #[derive(Clone, Copy, Default)]
+#[cfg_attr(windows, expect(dead_code, reason = "only Wine has daemons and a prefix to lock"))]
 pub struct Care<'a> {
     /// Also end the descendants that detach themselves, as Wine's do. Only for a child that shares none of them.
     pub ends_daemons: bool,
@@ -56,6 +57,7 @@ impl Process {
     }
 
     /// Whether the child and every descendant that shares its standard error end within `time`.
+    #[cfg(unix)]
     pub fn all_end_within(&self, time: Duration) -> bool {
         self.stderr.closes_within(time)
     }
