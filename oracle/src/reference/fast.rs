@@ -145,3 +145,33 @@ impl Cone {
         if past_inner < -self.inner.error { 1.0 } else { unless_inside }
     }
 }
+
+/// Hardly any binary32 rho comes within a real edge's error, so these tests give the edges large ones.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BLURRED: Cone = Cone {
+        inner: Edge { versine: 0.25, error: 0.0625 },
+        outer: Edge { versine: 0.75, error: 0.125 },
+        slope: 2.0,
+        slope_error: 0.25,
+        falloff: 1.0,
+    };
+
+    #[test]
+    fn rho_within_the_error_of_an_edge_is_left_undecided() {
+        assert_eq!([0.85, 0.65, 0.4, 0.1].map(|rho| BLURRED.choose(rho, 0.5)), [1.0, 0.5, 0.5, 0.0]);
+        for rho in [0.8125, 0.8, 0.7, 0.375, 0.3, 0.2] {
+            assert!(BLURRED.choose(rho, 0.5).is_nan(), "at {rho}");
+        }
+    }
+
+    #[test]
+    fn the_ramp_admits_the_error_of_both_edges() {
+        assert_eq!(BLURRED.ramp(0.625), (0.75, 0.125 / 0.25 + 0.25));
+        let Cone { inner, outer, slope_error, .. } = Cone::new(&Spot { theta: 1.0, phi: 2.0, falloff: 1.0 });
+        let worst = 5.0 * U * (outer.versine + inner.versine) / (outer.versine - inner.versine) + 3.0 * U;
+        assert!((worst..2.0 * worst).contains(&slope_error));
+    }
+}

@@ -140,6 +140,20 @@ fn an_exponential_within_its_error_of_a_tie_is_left_undecided() {
 }
 
 #[test]
+fn an_attenuation_within_its_error_of_a_tie_is_left_undecided() {
+    let tie = 1000f64.midpoint(1000f32.next_up().into());
+    for offset in [-3.0 * U, 3.0 * U] {
+        let denominator = (1.0 + offset) / tie;
+        let large = denominator as f32;
+        let small = (denominator - f64::from(large)) as f32;
+        let tiny = (denominator - f64::from(large) - f64::from(small)) as f32;
+        for [att0, att1, att2] in [[large, small, tiny], [tiny, large, small], [small, tiny, large]] {
+            assert!(fast::attenuation(&Attenuation { range: 1.0, att0, att1, att2 }, 1.0).is_nan());
+        }
+    }
+}
+
+#[test]
 fn a_sum_of_three_rounds_to_odd() {
     assert_eq!(sum_to_odd([1.0, 0.25, 0.5]), 1.75);
     assert_eq!(sum_to_odd([1.0, 1e-30, 1e-60]), 1f64.next_up());
