@@ -150,7 +150,7 @@ fn a_scene_shows_the_way_to_its_pixel() {
     for words in ["source source.table", "distance 0.25", "factor 0.75", "pixel red 191,", "accepted red 191,"] {
         assert_has_line(&output, words);
     }
-    assert_has_line(&eval("scene - --profile legacy --pixel 30,40", SCENE), "accepted red 188 to 194,");
+    assert_has_line(&eval("scene - --profile legacy --pixel 30,40", SCENE), "factor 0.75 0.745");
     assert_refused("scene - --pixel 0,0", SCENE, "can't be sampled at --pixel 0,0");
 }
 
