@@ -1,9 +1,12 @@
 //! The gpu backend and users' shaders, through the command line.
 #![cfg(feature = "gpu")]
 
-use std::fs;
-use std::process::Command;
+#[path = "support/cli.rs"]
+mod cli;
 
+use std::fs;
+
+use cli::{expect, fogcheck};
 use fogcheck_reports::{Run, Status};
 use tempfile::TempDir;
 
@@ -21,27 +24,14 @@ impl Desk {
         desk
     }
 
-    fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fogcheck"));
-        command.args(words.split(' ')).current_dir(&self.0);
-        command
-    }
-
     #[track_caller]
     fn expect(&self, words: &str, status: i32, text: &str) {
-        expect(self.command(words), status, text);
+        expect(&mut fogcheck(&self.0, words), status, text);
     }
 
     fn results(&self) -> Run {
         Run::read_merged(&self.0.path().join("out")).unwrap()
     }
-}
-
-#[track_caller]
-fn expect(mut command: Command, status: i32, text: &str) {
-    let output = command.output().unwrap();
-    let all = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(output.status.code() == Some(status) && all.contains(text), "{}, without {text:?}:\n{all}", output.status);
 }
 
 #[test]
@@ -80,9 +70,9 @@ fn a_bad_shader_is_refused_at_its_line() {
 fn without_an_adapter_nothing_runs() {
     let desk = Desk::with("no-driver.json", "");
     for words in [SWEEP, "run --backend gpu"] {
-        let mut command = desk.command(words);
+        let mut command = fogcheck(&desk.0, words);
         command.envs(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name, "no-driver.json")));
-        expect(command, 2, "found no GPU adapter");
+        expect(&mut command, 2, "found no GPU adapter");
     }
 }
 
@@ -101,10 +91,14 @@ fn the_whole_suite_passes() {
 #[ignore = "needs a GPU adapter, such as lavapipe"]
 fn a_planted_fault_is_found_and_named() {
     for (name, text, fault) in [
-        ("f.wgsl", WGSL.replace("exp2(x * -LOG2_E)", "exp2(-x)"), "exp-base-2"),
+        ("f.wgsl", WGSL.replace("1.442695041", "1.0"), "exp-base-2"),
         ("f.glsl", GLSL.replace("!per_vertex && ", ""), "equal-vertex-step"),
     ] {
-        Desk::with(name, text).expect(&format!("run --backend gpu --shader {name} --out out"), 1, fault);
+        let desk = Desk::with(name, text);
+        desk.expect(&format!("run --backend gpu --shader {name} --out out"), 1, fault);
+        for row in desk.results().rows.iter().filter(|row| row.status.is_failure()) {
+            assert_eq!(row.fault, fault, "{}", row.case);
+        }
     }
 }
 
@@ -140,4 +134,13 @@ fn an_adapter_is_chosen_by_number_or_name() {
     let part = name.split(' ').next().unwrap().to_uppercase();
     desk.expect(&format!("{SWEEP} --adapter {part}"), 0, &name);
     desk.expect(&format!("{SWEEP} --adapter abacus"), 2, &format!("matches none of the adapters: 0: {name}"));
+}
+
+#[test]
+#[ignore = "needs lavapipe: it would hang a real GPU"]
+fn a_shader_that_never_ends_is_timed_out() {
+    let endless = "var x = distance; while x != 77 { x = sin(sin(sin(x))) + 1; }";
+    let desk = Desk::with("f.wgsl", WGSL.replace("let x = distance * density;", endless));
+    let options = "--backend gpu --adapter llvmpipe --shader f.wgsl --timeout 2";
+    desk.expect(&format!("sweep fog --mode exp --density 1 {options}"), 2, "no answer within 2 s");
 }

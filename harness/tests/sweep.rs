@@ -1,24 +1,15 @@
 //! `fogcheck sweep` on the software backend, directly and as a program.
 
-use std::process::Command;
+#[path = "support/cli.rs"]
+mod cli;
 
-const FOGCHECK: &str = env!("CARGO_BIN_EXE_fogcheck");
+use cli::{FOGCHECK, fogcheck};
+
 const EXP: &str = "fog --mode exp --density 0.66 --from 1 --to 1.125";
 
-/// The exit status, and the output without the line that holds the time.
-fn sweep(words: &str, program: &[&str]) -> (i32, String) {
-    let output = Command::new(FOGCHECK).arg("sweep").args(words.split(' ')).args(program).output().unwrap();
-    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    let untimed = text
-        .lines()
-        .map(|line| line.strip_suffix(" s").and_then(|line| line.rsplit_once(" in ")).map_or(line, |(rest, _)| rest));
-    (output.status.code().unwrap(), untimed.collect::<Vec<_>>().join("\n"))
-}
-
 #[track_caller]
-fn expect(words: &str, status: i32, text: &str) {
-    let (code, output) = sweep(words, &[]);
-    assert!(code == status && output.contains(text), "{words}: status {code}, without {text:?}:\n{output}");
+fn expect(words: &str, status: i32, text: &str) -> String {
+    cli::expect(&mut fogcheck(".", &format!("sweep {words}")), status, text)
 }
 
 #[test]
@@ -42,9 +33,12 @@ fn a_fault_or_a_stricter_profile_fails() {
 
 #[test]
 fn a_program_gets_the_same_summary() {
-    let direct = sweep(EXP, &[]);
-    assert!(direct.1.contains("inputs: 1,048,577 (1.0 to 1.125)"), "{direct:?}");
-    assert_eq!(sweep(&format!("{EXP} --backend exec --"), &[FOGCHECK, "serve"]), direct);
+    let count = "inputs: 1,048,577 (1.0 to 1.125)";
+    let direct = expect(EXP, 0, count);
+    let piped =
+        cli::expect(fogcheck(".", &format!("sweep {EXP} --backend exec --")).args([FOGCHECK, "serve"]), 0, count);
+    // The time stands before the first blank line.
+    assert_eq!(direct.split_once("\n\n").unwrap().1, piped.split_once("\n\n").unwrap().1);
 }
 
 #[test]

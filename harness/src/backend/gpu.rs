@@ -29,19 +29,16 @@ use shader::Formulas;
 pub(super) struct Settings<'a> {
     pub adapter: Option<&'a str>,
     pub shader: Option<&'a Path>,
-    pub timeout: Duration,
 }
 
 /// Starts the backend in a child process, so that a crash or a hang of the driver costs one case.
-pub(super) fn start(settings: &Settings, log: Option<File>) -> anyhow::Result<Exec> {
+pub(super) fn start(settings: &Settings, timeout: Duration, log: Option<File>) -> anyhow::Result<Exec> {
     let program = std::env::current_exe().context("can't find the fogcheck program")?;
     let flag = |name: &str, value: &OsStr| OsString::from_iter([name.as_ref(), value]);
-    // The child is the more patient one, so that a hang is reported as a hang.
-    let patience = format!("--timeout={}", settings.timeout.as_secs_f64() + 10.0);
-    let mut args = Vec::from(["serve", "--in-process", "--backend=gpu", &patience].map(OsString::from));
+    let mut args = Vec::from(["serve", "--in-process", "--backend=gpu"].map(OsString::from));
     args.extend(settings.adapter.map(|adapter| flag("--adapter=", adapter.as_ref())));
     args.extend(settings.shader.map(|shader| flag("--shader=", shader.as_ref())));
-    Exec::start(program.as_os_str(), &args, settings.timeout, log)
+    Exec::start(program.as_os_str(), &args, timeout, log)
         .map_err(|error| anyhow!("the gpu backend did not start: {}", error.root_cause()))
 }
 
@@ -57,7 +54,7 @@ impl Gpu {
     pub fn open(settings: &Settings) -> anyhow::Result<Self> {
         let formulas = settings.shader.map_or_else(|| Ok(Formulas::built_in()), Formulas::from_file)?;
         let adapter = adapter::choose(settings.adapter)?;
-        let session = Session::open(&adapter, settings.timeout)?;
+        let session = Session::open(&adapter)?;
         let renderer = Renderer::new(&session, session.compile(&formulas, include_str!("gpu/pipeline.wgsl")));
         let evaluator = Evaluator::new(session.compile(&formulas, include_str!("gpu/evaluate.wgsl")));
         session.check()?;

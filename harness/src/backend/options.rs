@@ -85,7 +85,7 @@ impl Options {
     /// Starts the chosen backend.
     pub fn open(&self) -> anyhow::Result<Box<dyn Backend>> {
         self.check()?;
-        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let timeout = self.timeout();
         Ok(match self.backend {
             Kind::Software => Box::new(Software::with_faults(&self.faults)?),
             Kind::D3d9 => Box::new(d3d9::start(d3d9::Settings {
@@ -98,7 +98,7 @@ impl Options {
                 log: self.create_log()?,
             })?),
             #[cfg(feature = "gpu")]
-            Kind::Gpu => Box::new(gpu::start(&self.gpu_settings(), self.create_log()?)?),
+            Kind::Gpu => Box::new(gpu::start(&self.gpu_settings(), timeout, self.create_log()?)?),
             #[cfg(not(feature = "gpu"))]
             Kind::Gpu => bail!("this build has no gpu backend: build fogcheck with `--features gpu`"),
             Kind::Exec => {
@@ -121,8 +121,12 @@ impl Options {
 
     #[cfg(feature = "gpu")]
     fn gpu_settings(&self) -> gpu::Settings<'_> {
-        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
-        gpu::Settings { adapter: self.adapter.as_deref(), shader: self.shader.as_deref(), timeout }
+        gpu::Settings { adapter: self.adapter.as_deref(), shader: self.shader.as_deref() }
+    }
+
+    /// How long the driver may take over one call.
+    pub fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
     /// Refuses an option that the chosen backend would ignore, or a run would pass without testing what was meant.

@@ -5,15 +5,16 @@ mod inputs;
 mod summary;
 mod tally;
 
-use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use fogcheck_oracle::{Formula, Profile};
 use fogcheck_protocol::formula_name;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use crate::backend::{self, Backend};
@@ -54,22 +55,18 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let inputs = args.inputs()?;
     let backend = args.backend.open_in_process()?;
     check_offered(&*backend, &judge.formula)?;
+    let device = backend.device().clone();
 
-    let start = Instant::now();
-    let tally = match sweep(&*backend, &judge, inputs) {
-        Ok(tally) => tally,
-        Err(error) => {
-            // To close a GPU that hangs would hang too. Child processes end with this one.
-            std::mem::forget(backend);
-            return Err(error);
-        }
-    };
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% of {human_len} inputs, {elapsed}")?;
+    let progress = ProgressBar::new(inputs.count()).with_style(style);
+    // A program has a time limit of its own, and the software backend can't hang.
+    let patience = if args.backend.backend == backend::Kind::Gpu { args.backend.timeout() } else { Duration::MAX };
+    let tally = watch(&progress, patience, move |progress| sweep(&*backend, &judge, inputs, progress));
+    let time = progress.elapsed();
+    progress.finish_and_clear();
+    let tally = tally?;
     ensure!(tally.undecided < inputs.count(), "nothing was checked: Direct3D defines no value from {inputs}");
-    let text = summary::text(&judge, inputs, backend.device(), &tally, start.elapsed());
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
-        written => written.context("cannot write the summary")?,
-    }
+    super::print(&summary::text(&judge, inputs, &device, &tally, time))?;
     Ok(ExitCode::from(u8::from(tally.rejected != 0)))
 }
 
@@ -103,9 +100,27 @@ fn check_offered(backend: &dyn Backend, formula: &Formula) -> anyhow::Result<()>
     Ok(())
 }
 
-fn sweep(backend: &dyn Backend, judge: &Judge, inputs: Inputs) -> anyhow::Result<Tally> {
-    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% of {human_len} inputs, {elapsed}")?;
-    let progress = ProgressBar::new(inputs.count()).with_style(style).with_finish(ProgressFinish::AndClear);
+/// Gives up on `work` if it stops making progress. Its thread is left behind, as a hung driver can't be interrupted.
+fn watch(
+    progress: &ProgressBar,
+    patience: Duration,
+    work: impl FnOnce(&ProgressBar) -> anyhow::Result<Tally> + Send + 'static,
+) -> anyhow::Result<Tally> {
+    let ((sender, outcome), shared) = (mpsc::channel(), progress.clone());
+    thread::spawn(move || sender.send(work(&shared)));
+    loop {
+        let done = progress.position();
+        match outcome.recv_timeout(patience) {
+            Err(RecvTimeoutError::Timeout) if progress.position() > done => {}
+            Err(RecvTimeoutError::Timeout) => {
+                bail!("the GPU gave no answer within {} s (see --timeout)", patience.as_secs_f64())
+            }
+            outcome => return outcome.context("the sweep broke off")?,
+        }
+    }
+}
+
+fn sweep(backend: &dyn Backend, judge: &Judge, inputs: Inputs, progress: &ProgressBar) -> anyhow::Result<Tally> {
     let one_at_a_time = (!backend.is_parallel()).then(|| Mutex::new(()));
     let check = |batch: Inputs| {
         let inputs = batch.values();

@@ -1,7 +1,6 @@
 //! An open device: buffers go in, commands run, and bytes or the driver's first error come out.
 
 use std::sync::{Arc, OnceLock, mpsc};
-use std::time::Duration;
 
 use anyhow::Context;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
@@ -14,19 +13,18 @@ use crate::backend::process::printable;
 pub struct Session {
     pub device: wgpu::Device,
     queue: wgpu::Queue,
-    timeout: Duration,
     first_error: Arc<OnceLock<String>>,
 }
 
 impl Session {
-    pub fn open(adapter: &wgpu::Adapter, timeout: Duration) -> anyhow::Result<Self> {
+    pub fn open(adapter: &wgpu::Adapter) -> anyhow::Result<Self> {
         let request = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&request)).context("can't open the adapter")?;
         let first_error = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (Arc::clone(&first_error), Arc::clone(&first_error));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, reason| _ = on_loss.set(format!("the device was lost: {reason}")));
-        Ok(Self { device, queue, timeout, first_error })
+        Ok(Self { device, queue, first_error })
     }
 
     /// Fails if any call so far has.
@@ -71,9 +69,9 @@ impl Session {
         encoder.map_buffer_on_submit(&result, wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
         let submission_index = self.queue.submit([encoder.finish()]);
         self.check()?;
-        if let Err(error) = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: Some(self.timeout) }) {
-            return Err(Mishap::Timeout(format!("the GPU gave no answer (see --timeout): {error}")));
-        }
+        // A time limit here would be no use, since a hung driver can block in any call. Callers watch from outside.
+        let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        waited.map_err(|error| Mishap::Crash(error.to_string()))?;
         self.check()?;
         // Another thread's poll may be the one that maps the buffer, so ours can return before it is done.
         let view = mapped.recv().ok().and_then(Result::ok).and_then(|()| result.get_mapped_range(..).ok());

@@ -112,6 +112,7 @@ enum Verdict {
     Undecided,
 }
 
+#[derive(Clone, Copy)]
 pub struct Judge {
     pub formula: Formula,
     pub profile: Profile,
