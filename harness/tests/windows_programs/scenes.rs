@@ -83,13 +83,14 @@ pub fn all() -> Vec<(&'static str, Scene)> {
             "vertex_shader": "vs_1_1", "pixel_shader": "ps_2_0", "show_specular_alpha": true, "fog": {},
         }), outputs),
         ("pretransformed", json!({
-            "vertex_type": "xyzrhw", "vertex_shader": "vs_1_1", "pixel_shader": "ps_1_1", "target": "A2R10G10B10",
+            "vertex_type": "xyzrhw", "vertex_shader": "vs_1_1", "pixel_shader": "ps_1_1",
             "vertices": [screen(0.0, 0.0), screen(128.0, 0.0), screen(0.0, 128.0)],
         }), plain()),
         ("processed", json!({"process_vertices": true, "texture": "0x80c0a040"}), blue()),
+        // llvmpipe converts some other colours to 10 bits too coarsely.
         ("line", json!({
             "vertices": [tinted(-1.0, 0.0, "0xff2060e0"), tinted(1.0, 0.0, "0xff2060e0")],
-            "fog": vertex_fog, "depth_bias": 0.125,
+            "fog": vertex_fog, "depth_bias": 0.125, "target": "A2R10G10B10",
         }), plain()),
         ("sprite", json!({"vertices": [tinted(0.0, 0.0, "0xff2060e0")], "point_sprite": true}), plain()),
         ("new_device", json!({"projection_never_set": true}), json!({"fog_element": 0.5})),
