@@ -189,3 +189,34 @@ fn round(value: &BigFloat) -> f32 {
     let odd = if exact { kept } else { kept | 1 };
     libm::ldexp(odd as f64 * f64::from(sign.to_int()), exponent - 32) as f32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bounds_enclose_a_power() {
+        let low = Bound { precision: 64, direction: RoundingMode::Down };
+        let (high, close) = (low.opposite(), Bound { precision: 256, ..low });
+        for exponent in [-77.7, 77.7] {
+            let [low, close, high] = [low, close, high].map(|bound| bound.power(&big(0.3), exponent));
+            assert!(low < close && close < high, "to the power of {exponent}");
+        }
+    }
+
+    #[test]
+    fn only_short_powers_are_taken_for_exact() {
+        assert_eq!(short_power(9.0, 1.5), Some(27.0));
+        assert_eq!(short_power(0.25, -2.0), Some(16.0));
+        assert_eq!([(2.0, 0.5), (3.0, -1.0), (3.0, 16.0), (2.0, 151.0)].map(|(x, y)| short_power(x, y)), [None; 4]);
+    }
+
+    #[test]
+    fn every_bit_counts_in_rounding() {
+        // 1 + 2^-24 is a tie that rounds down to even, and 1 + 3 * 2^-24 one that rounds up.
+        let near = |tie: f64, offset| round(&big(1.0 + tie / 16_777_216.0).add(&big(offset), 256, RoundingMode::None));
+        assert_eq!([0.0, 1e-12, 1e-60].map(|offset| near(1.0, offset)), [1.0, 1.000_000_1, 1.000_000_1]);
+        assert_eq!([0.0, -1e-12, -1e-60].map(|offset| near(3.0, offset)), [1.000_000_2, 1.000_000_1, 1.000_000_1]);
+        assert_eq!(near(1.0, 1.5 / 2_147_483_648.0), 1.000_000_1);
+    }
+}
