@@ -107,7 +107,7 @@ fn watch(
     work: impl FnOnce(&ProgressBar) -> anyhow::Result<Tally> + Send + 'static,
 ) -> anyhow::Result<Tally> {
     let ((sender, outcome), shared) = (mpsc::channel(), progress.clone());
-    thread::spawn(move || sender.send(work(&shared)));
+    thread::spawn(move || _ = sender.send(work(&shared)));
     loop {
         let done = progress.position();
         match outcome.recv_timeout(patience) {
