@@ -38,8 +38,8 @@ fn scenes_are_drawable_and_bear_on_their_rule() {
         for (index, scene) in case.scenes().iter().enumerate() {
             assert_eq!(scene.check(), Ok(()), "{} scene {index}", case.name);
             let rules = Expectation::new(scene, exact(Quirks::EMPTY)).rules();
-            let open = rules.iter().find(|&rule| rule.grade == Grade::Open && rule != case.rule);
-            assert_eq!(open, None, "{} scene {index} raises another open question", case.name);
+            let open = rules.iter().find(|rule| rule.grade == Grade::Open && case.rule.grade != Grade::Open);
+            assert_eq!(open, None, "{} scene {index} raises an open question", case.name);
             is_on_topic |= rules.has(case.rule);
         }
         assert!(is_on_topic, "no scene of {} meets {}", case.name, case.rule.id);

@@ -4,6 +4,7 @@ pub mod backend;
 pub mod commands;
 pub mod diagnosis;
 pub mod formula_table;
+pub mod fuzz;
 pub mod input;
 pub mod repro;
 pub mod results;

@@ -10,7 +10,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Context;
 pub use calibration::calibration_requests;
-use fogcheck_cases::{Case, Work};
+pub use describe::inputs as describe_inputs;
+use fogcheck_cases::{Case, Curve, Work};
 use fogcheck_oracle::{Expectation, Member, Outcome, Pixel, Profile, Rule, Scene, Set, Setting};
 use fogcheck_protocol::formula_name;
 use fogcheck_reports::{FailedSample, Row, SceneNote, Status};
@@ -22,6 +23,9 @@ use crate::diagnosis::Diagnosis;
 
 /// How many of a failing case's samples are reported.
 const FAILURES_KEPT: usize = 5;
+
+/// The `detail` of a row whose failure needs the scenes before it.
+pub const STALE_DETAIL: &str = "the worst scene is right when it is drawn alone, so state is stale";
 
 pub struct Runner<'a> {
     backend: &'a dyn Backend,
@@ -72,7 +76,7 @@ fn survive<T>(result: Result<T, Mishap>) -> anyhow::Result<Result<T, NoAnswer>> 
 }
 
 impl Checked {
-    fn new(case: &Case, status: Status, detail: String) -> Self {
+    pub fn new(case: &Case, status: Status, detail: String) -> Self {
         let row = Row {
             case: case.name.clone(),
             status,
@@ -211,7 +215,7 @@ impl<'a> Runner<'a> {
         if let Some(reason) = reason {
             return Ok(Err((Status::Skip, reason)));
         }
-        let evaluate = |curve: &fogcheck_cases::Curve| {
+        let evaluate = |curve: &Curve| {
             Ok(self.backend.evaluate(&curve.formula, &curve.inputs)?.into_iter().map(f32::to_bits).collect())
         };
         let answer = match work {
@@ -261,7 +265,7 @@ impl<'a> Runner<'a> {
             && let Ok(alone) = survive(self.check_each(&scenes[checked.failures[0].scene..][..1]))?
             && alone[0].row.status == Status::Pass
         {
-            checked.row.detail = "the worst scene is right when it is drawn alone, so state is stale".into();
+            checked.row.detail = STALE_DETAIL.into();
             if checked.diagnosis.is_empty() {
                 checked.is_stale = true;
                 checked.blame(case, Diagnosis::of(Fault::StaleState));

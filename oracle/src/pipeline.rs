@@ -130,7 +130,10 @@ impl<'a, N: Number> Pipeline<'a, N> {
         let mut color = unfogged;
         for channel in 0..3 {
             let specular = self.scene.specular_enable.then(|| input(self.colors.specular[channel]));
-            let fog = |value| factor.map_or(value, |f| f.blend(value, self.fog_color[channel]));
+            // A compiler may do the blend for each vertex where the factor is constant, and interpolate its result.
+            let fog_color =
+                self.fog_color[channel].give_or_take(self.fog_color[channel].middle() * corrected.rounding());
+            let fog = |value| factor.map_or(value, |f| f.blend(value, fog_color));
             let add = |value: N| specular.map_or(value, |specular| self.add_specular(value, specular));
             let encode = |value| if self.scene.srgb_write { to_srgb(value) } else { value };
             unfogged[channel] = add(color[channel]);

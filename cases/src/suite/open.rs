@@ -158,7 +158,8 @@ fn later_stages(suite: &mut Suite) {
 }
 
 fn lights(suite: &mut Suite) {
-    let faults: [(&str, fn(&mut Light)); 6] = [
+    type Spoil = fn(&mut Light);
+let faults: [(&str, Spoil); 6] = [
         ("zero-attenuation", |light| (light.att0, light.att1, light.att2) = (0.0, 0.0, 0.0)),
         ("negative-attenuation", |light| (light.att0, light.att1) = (2.0, -light.att1)),
         ("negative-falloff", |light| light.falloff = -0.5),

@@ -2,9 +2,12 @@
 
 mod diff;
 mod eval;
+mod explain;
 mod export;
+mod fuzz;
 mod list;
 mod report;
+mod repro;
 mod run;
 mod serve;
 mod sweep;
@@ -26,7 +29,10 @@ pub struct Cli {
 enum Command {
     Run(Box<run::Args>),
     List(list::Args),
+    Explain(explain::Args),
+    Repro(Box<repro::Args>),
     Eval(eval::Args),
+    Fuzz(Box<fuzz::Args>),
     Export(export::Args),
     Verify(verify::Args),
     Diff(diff::Args),
@@ -40,6 +46,9 @@ impl Cli {
         match self.command {
             Command::Run(args) => run::run(*args),
             Command::List(args) => list::run(args),
+            Command::Explain(args) => explain::run(args),
+            Command::Repro(args) => repro::run(*args),
+            Command::Fuzz(args) => fuzz::run(*args),
             Command::Eval(args) => eval::run(args),
             Command::Export(args) => export::run(args),
             Command::Verify(args) => verify::run(args),

@@ -14,6 +14,8 @@ use crate::results;
 use crate::runner::Runner;
 use crate::selection::Selection;
 
+pub const DEFAULT_OUT: &str = "fogcheck-out";
+
 /// How many cases the comparison with a baseline names for each cause.
 const CASES_SHOWN: usize = 5;
 
@@ -42,7 +44,7 @@ pub struct Judging {
     #[arg(long, requires = "baseline")]
     pub update_baseline: bool,
     /// The folder for the results
-    #[arg(long, value_name = "DIR", default_value = "fogcheck-out")]
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     pub out: PathBuf,
 }
 

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use fogcheck_cases::Work;
-use fogcheck_oracle::{Encoding, Expectation, Formula, Outcome, Pixel, Range, Scene, Setting};
+use fogcheck_oracle::{Encoding, Expectation, Formula, Outcome, Pixel, Range, Scene, Setting, Step};
 
 use super::Diagnosis;
 use super::search::{driver, search};
@@ -42,8 +42,8 @@ fn nearby(scene: &Scene, [x, y]: [u32; 2]) -> [[f32; 2]; 4] {
 }
 
 /// The values that each stored channel may have, were the driver's faults those of `draw`.
-fn predict(draw: &Draw, scene: &Scene, expectation: &Expectation, at: [u32; 2]) -> [Range; 4] {
-    let (colors, steps) = (nearby(scene, at).map(|at| draw.color(at)), expectation.steps(at).color);
+fn predict(draw: &Draw, scene: &Scene, steps: &[Step; 4], at: [u32; 2]) -> [Range; 4] {
+    let colors = nearby(scene, at).map(|at| draw.color(at));
     let ranges: [Range; 4] = from_fn(|i| {
         let Range { low, high } =
             colors.iter().map(|color| Range::exactly(color[i])).fold(Range::exactly(colors[0][i]), Range::hull);
@@ -64,6 +64,22 @@ fn is_rejected(expectation: &Expectation, at: [u32; 2], pixel: Pixel) -> bool {
     matches!(expectation.judge(at, pixel).outcome, Outcome::Fail | Outcome::NotDrawn)
 }
 
+/// Some channels of a clue, with what is worked out once for all the faults that are tried on it.
+struct Trial {
+    clue: Clue,
+    is_wrong: bool,
+    channels: std::ops::Range<usize>,
+    steps: [Step; 4],
+    faultless: Shading,
+}
+
+/// The bits of a colour before its conversion, and the pixel.
+type Shading = ([u32; 4], Pixel);
+
+fn shade(draw: &Draw, at: [u32; 2]) -> Shading {
+    (draw.color(at.map(|at| at as f32)).map(f32::to_bits), draw.pixel(at))
+}
+
 /// The faults that reproduce the `wrong` pixels, and leave the `right` ones passing.
 pub fn of_pixels(
     scenes: &[Scene],
@@ -72,30 +88,34 @@ pub fn of_pixels(
     wrong: &[Clue],
     right: &[Clue],
 ) -> Diagnosis {
-    let clues = [wrong, right].concat();
-    let result =
-        |draw: &Draw, clue: &Clue| (draw.color(clue.at.map(|at| at as f32)).map(f32::to_bits), draw.pixel(clue.at));
-    let faultless = driver(Faults::EMPTY, setting);
-    let faultless: Vec<_> = clues.iter().map(|clue| result(&faultless.prepare(scenes, clue.scene), clue)).collect();
-    search(setting, clues.len(), |driver, index| {
-        let clue = &clues[index];
-        let (scene, expectation, draw) =
-            (&scenes[clue.scene], &expectations[clue.scene], driver.prepare(scenes, clue.scene));
-        let result @ (_, pixel) = result(&draw, clue);
-        let is_reproduced = || {
-            if clue.pixel == scene.target.background() {
-                return nearby(scene, clue.at).into_iter().any(|at| !draw.covers(at));
-            }
-            let (actual, predicted) = (scene.target.decode(clue.pixel), predict(&draw, scene, expectation, clue.at));
-            (0..4).all(|i| predicted[i].contains(actual[i]))
-        };
-        // A sample that barely fails is within the leeway of the right result, which explains nothing.
-        match (index < wrong.len(), result == faultless[index]) {
-            (true, true) => false,
-            (true, false) => is_reproduced(),
-            (false, true) => true,
-            (false, false) => !is_rejected(expectation, clue.at, pixel) || is_reproduced(),
+    let mut trials = Vec::new();
+    for (index, &clue) in wrong.iter().chain(right).enumerate() {
+        let (target, expectation) = (scenes[clue.scene].target, &expectations[clue.scene]);
+        let faultless = shade(&driver(Faults::EMPTY, setting).prepare(scenes, clue.scene), clue.at);
+        let steps = expectation.steps(clue.at).color;
+        let mut add = |channels| trials.push(Trial { clue, is_wrong: index < wrong.len(), channels, steps, faultless });
+        // A wrong alpha beside a wrong colour is likely to have a cause of its own.
+        let (accepted, actual) = (expectation.sample(clue.at).accepted, target.decode(clue.pixel));
+        match from_fn(|i| accepted[i].contains(actual[i])) {
+            [true, true, true, _] | [_, _, _, true] => add(0..target.channels().len()),
+            _ => [0..3, 3..4].into_iter().for_each(add),
         }
+    }
+    search(setting, trials.len(), |driver, index| {
+        let Trial { clue, is_wrong, channels, steps, faultless } = &trials[index];
+        let (scene, draw) = (&scenes[clue.scene], driver.prepare(scenes, clue.scene));
+        let (color, pixel) = shade(&draw, clue.at);
+        if channels.clone().all(|i| (color[i], pixel[i]) == (faultless.0[i], faultless.1[i])) {
+            // A sample that barely fails is within the leeway of the right result, which explains nothing.
+            return !is_wrong;
+        }
+        let is_reproduced = || {
+            let is_drawn = clue.pixel != scene.target.background();
+            let (actual, predicted) = (scene.target.decode(clue.pixel), predict(&draw, scene, steps, clue.at));
+            nearby(scene, clue.at).into_iter().any(|at| draw.covers(at) == is_drawn)
+                && (!is_drawn || channels.clone().all(|i| predicted[i].contains(actual[i])))
+        };
+        is_reproduced() || (!is_wrong && !is_rejected(&expectations[clue.scene], clue.at, pixel))
     })
 }
 
@@ -136,10 +156,12 @@ pub fn faults_failing(work: &Work, setting: Setting, suspects: Faults) -> Faults
                 let at = [area.x + area.width / 2, area.y + area.height / 2];
                 let fails = |driver: &Driver| {
                     let expectation = Expectation::new(scene, setting);
-                    let predicted = predict(&driver.prepare(scenes, index), scene, &expectation, at);
+                    let (draw, steps) = (driver.prepare(scenes, index), expectation.steps(at).color);
+let predicted = predict(&draw, scene, &steps, at);
+let is_lost = nearby(scene, at).into_iter().all(|at| !draw.covers(at));
                     let is_apart = |a: Range, b: Range| a.high < b.low || b.high < a.low;
                     let mut ways = expectation.samples(at);
-                    !expectation.is_open() && ways.all(|way| (0..4).any(|i| is_apart(way.accepted[i], predicted[i])))
+                    !expectation.is_open() && ways.all(|way| is_lost || (0..4).any(|i| is_apart(way.accepted[i], predicted[i])))
                 };
                 try_suspects(&|driver| driver.prepare(scenes, index).pixel(at), &fails);
             }

@@ -29,7 +29,7 @@ pub fn failed_sample(
         x,
         y,
         channel: CHANNELS[verdict.channel].into(),
-        inputs: inputs(scene, expectation, judged),
+        inputs: inputs(scene, expectation, judged.at, verdict.channel),
         reference: value(verdict.sample.reference),
         low: verdict.sample.accepted[verdict.channel].low,
         high: verdict.sample.accepted[verdict.channel].high,
@@ -38,8 +38,9 @@ pub fn failed_sample(
     }
 }
 
-fn inputs(scene: &Scene, expectation: &Expectation, judged: &Judged) -> String {
-    let (steps, fog, channel) = (expectation.steps(judged.at), &scene.fog, judged.verdict.channel);
+/// The states and values that lead to one channel of a pixel, as `name=value` words.
+pub fn inputs(scene: &Scene, expectation: &Expectation, at: [u32; 2], channel: usize) -> String {
+    let (steps, fog) = (expectation.steps(at), &scene.fog);
     let mut words = format!("source={}", steps.source.rule().id.trim_start_matches("source."));
     let mut add = |name: &str, value: &dyn std::fmt::Display| _ = write!(words, " {name}={value}");
     if let Source::Table(mode) | Source::Vertex(mode) = steps.source {

@@ -116,6 +116,11 @@ impl Weights {
         if first == second && first == third { first } else { dot(self.shares, values) }
     }
 
+    /// The relative error of a value that is the same at every corner.
+    pub fn rounding(&self) -> f64 {
+        largest(self.errors)
+    }
+
     /// The least and the greatest value that an implementation may get at the pixel.
     pub fn spread(&self, values: [f64; 3]) -> [f64; 2] {
         let value = self.mix(values);

@@ -34,7 +34,8 @@ impl Driver {
             FogMode::Exp2 => (d * k) * (d * k),
             _ => d * k,
         };
-        (exponent * if self.has(Fault::ExpBase2) { -1.0 } else { -LOG2_E }).exp2()
+        let base_2 = if fog.mode == FogMode::Exp { Fault::ExpBase2 } else { Fault::Exp2Base2 };
+(exponent * if self.has(base_2) { -1.0 } else { -LOG2_E }).exp2()
     }
 
     fn linear_curve(&self, fog: &Fog, d: f32) -> f32 {

@@ -51,7 +51,8 @@ impl Draw<'_> {
     pub fn covers(&self, at: [f32; 2]) -> bool {
         let shares = self.shares(at);
         let is_clipped = self.scene.clipping && !(0.0..=1.0).contains(&self.interpolate(shares, |corner| corner.depth));
-        shares.iter().all(|&share| share >= 0.0) && !is_clipped
+        let is_lost = self.scene.process_vertices && self.driver.has(Fault::ProcessedNotDrawn);
+        shares.iter().all(|&share| share >= 0.0) && !is_clipped && !is_lost
     }
 
     /// Converts a colour to the target's format.
@@ -70,9 +71,10 @@ impl Draw<'_> {
         match self.scene.target {
             _ if self.driver.has(Fault::Truncation) => (value * max as f32) as u32,
             TargetFormat::R5G6B5 if self.driver.has(Fault::RoundedTwice) => round(to_byte(value), max),
-            TargetFormat::A2R10G10B10 if self.driver.has(Fault::TenBitsCutOff) => {
-                round(value, 0xffff) >> (16 - max.count_ones())
+            TargetFormat::R5G6B5 if self.driver.has(Fault::FiveBitsCutOff) => {
+                round(value, 255) >> (8 - max.count_ones())
             }
+            _ if max == 1023 && self.driver.has(Fault::TenBitsCutOff) => round(value, 0xffff) >> 6,
             _ => round(value, max),
         }
     }
@@ -147,13 +149,19 @@ impl Draw<'_> {
             Fogging::Distance(fog, _) => (fog, from_vertices()),
             Fogging::Table(fog, kind) => {
                 let depth = self.interpolate(on_screen, |corner| corner.depth);
-                let biased = depth + self.scene.depth_bias;
+                let bias = self.scene.depth_bias;
+                let mut biased =
+                    depth + if bias != 0.0 && driver.has(Fault::DepthBiasDoubled) { 2.0 * bias } else { bias };
+                if biased > 1.0 && driver.has(Fault::DepthCapped) {
+                    biased = 1.0;
+                }
                 let distance = match kind {
                     Depth::W => 1.0 / rhw,
-                    Depth::Device if biased > 1.0 && driver.has(Fault::DepthCapped) => 1.0,
+
                     Depth::Device => biased,
                     Depth::Unbiased => depth,
-                    Depth::TimesW => depth / rhw,
+                    Depth::TimesW if rhw == 0.0 => biased,
+                    Depth::TimesW => biased / rhw,
                 };
                 (fog, distance)
             }

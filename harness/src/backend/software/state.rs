@@ -50,6 +50,15 @@ impl Driver {
         if lights_from != index {
             scene.to_mut().lighting.lights.clone_from(&scenes[lights_from].lighting.lights);
         }
+        // The light stays on until a later scene has a use for its index.
+        let count = |scene: &Scene| scene.lighting.lights.len();
+        if let Some(before) = scenes[..index].iter().rposition(|earlier| count(earlier) > count(&scene))
+            && scenes[before + 1].set_by == StateRoute::RecordedBlock
+            && self.has(Fault::BlockKeepsLight)
+        {
+            let left_on = &scenes[before].lighting.lights[count(&scene)..];
+            scene.to_mut().lighting.lights.extend(left_on);
+        }
         (scene, &scenes[noted(&misses(Group::Projection, Fault::StaleProjection))].projection)
     }
 }

@@ -26,7 +26,8 @@ impl Driver {
         let diffuse = vertex.diffuse.map_or([1.0; 4], floats);
         let specular = vertex.specular.map_or([0.0; 4], floats);
         if scene.vertex_type == VertexType::XyzRhw {
-            let [x, y, depth, rhw] = given;
+            let [x, y, z, rhw] = given;
+            let depth = if !scene.z_enable && self.has(Fault::RhwZDropped) { 0.0 } else { z };
             let fog = match (fogging, scene.fog.vertex_mode) {
                 (Fogging::Distance(..), _) => depth,
                 (_, Some(mode)) if self.has(Fault::RhwVertexFormula) => self.vertex_factor(scene, mode, depth),
@@ -90,14 +91,13 @@ impl Driver {
     }
 
     fn fog_distance(&self, scene: &Scene, eye: Vec4, clip: Vec4) -> f32 {
-        if scene.fog.range && !self.has(Fault::RangeIgnored) {
-            return dot(xyz(eye), xyz(eye)).sqrt();
-        }
-        let mut z = if self.has(Fault::VertexClipSpace) { clip[2] } else { eye[2] };
-        if self.has(Fault::VertexDividedByW) {
-            z /= eye[3];
-        }
-        if z < 0.0 && self.has(Fault::VertexSignedZ) { z } else { z.abs() }
+        let distance = if scene.fog.range && !self.has(Fault::RangeIgnored) {
+            dot(xyz(eye), xyz(eye)).sqrt()
+        } else {
+            let z = if self.has(Fault::VertexClipSpace) { clip[2] } else { eye[2] };
+            if z < 0.0 && self.has(Fault::VertexSignedZ) { z } else { z.abs() }
+        };
+        if eye[3] != 1.0 && self.has(Fault::VertexDividedByW) { distance / eye[3] } else { distance }
     }
 
     fn vertex_factor(&self, scene: &Scene, mode: FogMode, distance: f32) -> f32 {

@@ -1,0 +1,178 @@
+//! The suite against the software backend: faultless, with each variant, and with each catalogued fault.
+
+use std::sync::LazyLock;
+
+use fogcheck::backend::software::{Fault, Faults, Software};
+use fogcheck::backend::{Backend, Device, Mishap};
+use fogcheck::results::gather;
+use fogcheck::runner::{Checked, Runner};
+use fogcheck_cases::{CALIBRATED, Case, Work, suite};
+use fogcheck_oracle::{Formula, Member, Pixel, Profile, Quirk, Quirks, Scene};
+use fogcheck_reports::{Kind, Run, Setup, Status, findings};
+use rayon::prelude::*;
+
+/// The faults that only exceed the fp32 profile.
+const OF_PRECISION: [Fault; 8] = [
+    Fault::EqualEpsilon,
+    Fault::ByteFactor,
+    Fault::Truncation,
+    Fault::RoundedTwice,
+    Fault::FiveBitsCutOff,
+    Fault::TenBitsCutOff,
+    Fault::CoarseReciprocal,
+    Fault::LightRangeExclusive,
+];
+
+/// Every case, with a few samples of each scene, which makes a run for each fault affordable.
+static THINNED: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    let thin = |mut case: Case| {
+        if let Work::Scenes(mut scenes) = case.work() {
+            for samples in scenes.iter_mut().filter_map(|scene| scene.samples.as_mut()) {
+                (samples.x, samples.y) = (samples.x + samples.width / 3, samples.y + samples.height / 3);
+                (samples.width, samples.height) = (samples.width.min(2), 1);
+            }
+            let rule = case.rule;
+            case = Case::of_scenes(case.name, case.description, scenes);
+            case.rule = rule;
+        }
+        case
+    };
+    suite().into_par_iter().map(thin).collect()
+});
+
+fn run(backend: &dyn Backend, cases: &[Case]) -> Run {
+    let (runner, cases) = (Runner::start(backend, Profile::Fp32).unwrap(), Vec::from_iter(cases));
+    let checked: Vec<Checked> = runner.check_all(&cases, || ()).unwrap();
+    gather(Setup::default(), backend.device(), runner.setting, &cases, checked)
+}
+
+fn with(faults: &[Fault]) -> Software {
+    Software::new(faults.iter().copied().collect(), Quirks::EMPTY)
+}
+
+fn failing(run: &Run) -> Vec<&str> {
+    run.rows.iter().filter(|row| row.status.is_failure()).map(|row| row.case.as_str()).collect()
+}
+
+#[test]
+fn the_faultless_rasteriser_passes_every_case() {
+    let run = run(&with(&[]), &suite());
+    assert_eq!(run.count(Status::Pass) + run.count(Status::Info), run.rows.len(), "{:?}", failing(&run));
+    assert!(run.rows.iter().all(|row| row.fault.is_empty()));
+    assert!(run.rows.iter().all(|row| row.status == Status::Info || row.undecided_samples == 0));
+}
+
+#[test]
+fn a_rasteriser_with_any_quirk_passes_and_its_variant_is_named() {
+    let singles = CALIBRATED.map(|quirk| Quirks::EMPTY.with(quirk));
+    // A factor that travels in a byte is clamped on the way.
+let together = CALIBRATED.into_iter().filter(|&quirk| quirk != Quirk::LateOFogClamp).collect();
+for quirks in singles.into_iter().chain([together]) {
+        let run = run(&Software::new(Faults::EMPTY, quirks), &THINNED);
+        let names: Vec<_> = quirks.iter().map(|quirk| quirk.name).collect();
+        assert_eq!(failing(&run), [""; 0], "with {names:?}");
+        let mut variants: Vec<_> = quirks.iter().filter(|quirk| quirk.is_variant()).map(|quirk| quirk.name).collect();
+        variants.sort_unstable();
+        let named = run.setup.variants.iter().filter(|(_, answer)| *answer == "yes").map(|(name, _)| name.as_str());
+        assert_eq!(named.collect::<Vec<_>>(), variants);
+    }
+}
+
+/// What is wrong with the diagnosis of a run that has just this fault.
+fn misdiagnosis(fault: Fault, cases: &[Case]) -> Option<String> {
+    let run = run(&with(&[fault]), cases);
+    let found = findings(&run);
+    let kind = match fault {
+        _ if !fault.rule.grade.is_settled() => None,
+        _ if OF_PRECISION.contains(&fault) => Some(Kind::Precision),
+        _ => Some(Kind::Rule),
+    };
+    let named: Vec<_> = found.diagnosed.iter().map(|finding| (&finding.faults[..], finding.kind)).collect();
+    let others_are_unsettled = named.iter().skip(1).all(|(_, kind)| kind.is_none());
+    let unexplained: Vec<_> = found.unexplained.iter().flat_map(|group| &group.cases).map(|row| &row.case).collect();
+    let is_right = named.first() == Some(&(&[fault.name][..], kind)) && others_are_unsettled && unexplained.is_empty();
+    (!is_right).then(|| format!("{}: named {named:?}, unexplained {unexplained:?}", fault.name))
+}
+
+fn assert_each_fault_is_named(cases: &[Case]) {
+    let wrong: Vec<_> = Fault::ALL.iter().filter_map(|&fault| misdiagnosis(fault, cases)).collect();
+    assert!(Fault::ALL.len() >= 50 && wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn each_fault_is_caught_and_named_first() {
+    assert_each_fault_is_named(&THINNED);
+}
+
+#[test]
+#[ignore = "runs the whole suite once for each fault; .ci/full does it"]
+fn each_fault_is_caught_and_named_first_on_all_samples() {
+    assert_each_fault_is_named(&suite());
+}
+
+#[test]
+fn several_faults_at_once_are_all_named() {
+    let faults = [Fault::ZForW, Fault::ExpBase2, Fault::FoggedAlpha, Fault::SpotGlForm];
+    let run = run(&with(&faults), &THINNED);
+    let found = findings(&run);
+    let mut named: Vec<_> = found.diagnosed.iter().flat_map(|finding| finding.faults.clone()).collect();
+    named.sort_unstable();
+    assert_eq!(named, ["exp-base-2", "fogged-alpha", "spot-gl-form", "z-for-w"]);
+    assert!(run.rows.iter().any(|row| row.fault.matches('+').count() == 2));
+    assert_eq!(found.unexplained, []);
+}
+
+/// A driver with a fault that is in no list: it alters each scene before it draws it.
+struct Tampering(Software, fn(&mut Scene, f32), f32);
+
+impl Backend for Tampering {
+    fn device(&self) -> &Device {
+        self.0.device()
+    }
+
+    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+        let mut scenes = scenes.to_vec();
+        scenes.iter_mut().for_each(|scene| self.1(scene, self.2));
+        self.0.draw(&scenes)
+    }
+
+    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+        self.0.evaluate(formula, inputs)
+    }
+
+    fn is_parallel(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn an_error_of_a_thousandth_in_any_parameter_fails_and_is_not_forced_into_a_match() {
+    let alterations: [fn(&mut Scene, f32); 12] = [
+        |scene, by| scene.fog.start *= by,
+        |scene, by| scene.fog.end *= by,
+        |scene, by| scene.fog.density *= by,
+        |scene, by| scene.vertices.iter_mut().for_each(|vertex| vertex.o_fog = vertex.o_fog.map(|fog| fog * by)),
+        |scene, by| scene.depth_bias *= by,
+        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.att0 *= by),
+        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.att1 *= by),
+        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.att2 *= by),
+        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.range *= by),
+        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.theta *= by),
+        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.phi *= by),
+        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.falloff *= by),
+    ];
+    for (number, alter) in alterations.into_iter().enumerate() {
+        for by in [0.999, 1.001] {
+            let run = run(&Tampering(with(&[]), alter, by), &THINNED);
+            let found = findings(&run);
+            let named: Vec<_> = found
+                .diagnosed
+                .iter()
+                .filter(|finding| !finding.is_unsettled())
+                .map(|finding| &finding.faults)
+                .collect();
+            assert!(!found.unexplained.is_empty(), "alteration {number} by {by} went unseen");
+            assert!(named.is_empty(), "alteration {number} by {by} was put down to {named:?}");
+        }
+    }
+}
