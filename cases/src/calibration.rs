@@ -66,7 +66,7 @@ pub fn calibration_scenes(quirk: Quirk, target: TargetFormat) -> Vec<Scene> {
 /// The variant shows in three ways, and a driver with a fault in one of them still follows it in the others.
 fn clip_z_scenes(z_fog: Recipe) -> Vec<Scene> {
     type Way = (Feed, fn(&mut Stage));
-let ways: [Way; 3] = [
+    let ways: [Way; 3] = [
         (Feed::Fixed, |stage| stage.scene.view = stage.scene.view.map(|row| row.map(|value| value * 2.0))),
         (Feed::VS, |stage| {
             stage.each_vertex(|vertex| (vertex.position, vertex.w) = (vertex.position.map(|part| part * 2.0), 2.0));

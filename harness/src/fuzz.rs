@@ -118,7 +118,10 @@ impl Tally {
             // Zeros in front keep the names in order.
             checked.row.case = format!("{number:010}");
             (checked.picture, checked.failures) = (None, Vec::new());
-            self.cases.push(Case::of_scenes(checked.row.case.clone(), String::new(), vec![scene]));
+            let case = Case::of_scenes(checked.row.case.clone(), String::new(), vec![scene]);
+            // One scene fits many faults by chance, so their rules say little.
+            checked.row.rule = case.rule.id.into();
+            self.cases.push(case);
             self.checked.push(checked);
         }
     }

@@ -66,8 +66,8 @@ fn the_faultless_rasteriser_passes_every_case() {
 fn a_rasteriser_with_any_quirk_passes_and_its_variant_is_named() {
     let singles = CALIBRATED.map(|quirk| Quirks::EMPTY.with(quirk));
     // A factor that travels in a byte is clamped on the way.
-let together = CALIBRATED.into_iter().filter(|&quirk| quirk != Quirk::LateOFogClamp).collect();
-for quirks in singles.into_iter().chain([together]) {
+    let together = CALIBRATED.into_iter().filter(|&quirk| quirk != Quirk::LateOFogClamp).collect();
+    for quirks in singles.into_iter().chain([together]) {
         let run = run(&Software::new(Faults::EMPTY, quirks), &THINNED);
         let names: Vec<_> = quirks.iter().map(|quirk| quirk.name).collect();
         assert_eq!(failing(&run), [""; 0], "with {names:?}");

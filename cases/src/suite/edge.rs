@@ -15,6 +15,7 @@ pub fn add(suite: &mut Suite) {
         exponential(suite, kind, recipe(FogMode::Exp), Rule::Exp);
         exponential(suite, kind, recipe(FogMode::Exp2), Rule::Exp2);
     }
+    linear(suite, "processed", Recipe::vertex(LINEAR).fed(Feed::Processed));
     let reversed = "Start lies beyond end, so the fog clears with distance.";
     suite.add("fog.edge.vertex.reversed", Rule::ReversedVertex, reversed, Recipe::vertex(LINEAR), reverse);
     let negative_depth = z_fog(LINEAR).fed(Feed::Rhw);

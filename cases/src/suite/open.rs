@@ -159,7 +159,7 @@ fn later_stages(suite: &mut Suite) {
 
 fn lights(suite: &mut Suite) {
     type Spoil = fn(&mut Light);
-let faults: [(&str, Spoil); 6] = [
+    let faults: [(&str, Spoil); 6] = [
         ("zero-attenuation", |light| (light.att0, light.att1, light.att2) = (0.0, 0.0, 0.0)),
         ("negative-attenuation", |light| (light.att0, light.att1) = (2.0, -light.att1)),
         ("negative-falloff", |light| light.falloff = -0.5),

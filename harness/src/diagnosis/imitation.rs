@@ -157,11 +157,12 @@ pub fn faults_failing(work: &Work, setting: Setting, suspects: Faults) -> Faults
                 let fails = |driver: &Driver| {
                     let expectation = Expectation::new(scene, setting);
                     let (draw, steps) = (driver.prepare(scenes, index), expectation.steps(at).color);
-let predicted = predict(&draw, scene, &steps, at);
-let is_lost = nearby(scene, at).into_iter().all(|at| !draw.covers(at));
+                    let predicted = predict(&draw, scene, &steps, at);
+                    let is_lost = nearby(scene, at).into_iter().all(|at| !draw.covers(at));
                     let is_apart = |a: Range, b: Range| a.high < b.low || b.high < a.low;
                     let mut ways = expectation.samples(at);
-                    !expectation.is_open() && ways.all(|way| is_lost || (0..4).any(|i| is_apart(way.accepted[i], predicted[i])))
+                    !expectation.is_open()
+                        && ways.all(|way| is_lost || (0..4).any(|i| is_apart(way.accepted[i], predicted[i])))
                 };
                 try_suspects(&|driver| driver.prepare(scenes, index).pixel(at), &fails);
             }

@@ -35,7 +35,7 @@ impl Driver {
             _ => d * k,
         };
         let base_2 = if fog.mode == FogMode::Exp { Fault::ExpBase2 } else { Fault::Exp2Base2 };
-(exponent * if self.has(base_2) { -1.0 } else { -LOG2_E }).exp2()
+        (exponent * if self.has(base_2) { -1.0 } else { -LOG2_E }).exp2()
     }
 
     fn linear_curve(&self, fog: &Fog, d: f32) -> f32 {

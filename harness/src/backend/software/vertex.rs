@@ -58,6 +58,11 @@ impl Driver {
             eye = times(position, &first);
         }
 
+        let eye_z = (eye[2] / eye[3]).abs();
+        if eye[3] != 1.0 && self.has(Fault::VertexDividedByW) {
+            eye = eye.map(|part| part / eye[3]);
+        }
+
         let mut colors = unlit;
         if scene.lighting.enable {
             let normal = vertex.normal.map_or([0.0; 3], |normal| {
@@ -68,7 +73,7 @@ impl Driver {
         }
         let mut fog = match (fogging, scene.fog.vertex_mode) {
             (Fogging::Distance(_, Measure::Eye), _) => self.fog_distance(scene, eye, clip),
-            (Fogging::Distance(_, Measure::EyeZ), _) => (eye[2] / eye[3]).abs(),
+            (Fogging::Distance(_, Measure::EyeZ), _) => eye_z,
             (Fogging::Distance(_, Measure::ClipZ), _) => clip[2] / if scene.process_vertices { clip[3] } else { 1.0 },
             (Fogging::Distance(_, Measure::GlDepth), _) => (2.0 * clip[2] - clip[3]) * 0.5 + 0.5,
             (Fogging::Factor(_), Some(mode)) if !(scene.process_vertices && self.has(Fault::ProcessedUnfogged)) => {
@@ -91,17 +96,19 @@ impl Driver {
     }
 
     fn fog_distance(&self, scene: &Scene, eye: Vec4, clip: Vec4) -> f32 {
-        let distance = if scene.fog.range && !self.has(Fault::RangeIgnored) {
+        if scene.fog.range && !self.has(Fault::RangeIgnored) {
             dot(xyz(eye), xyz(eye)).sqrt()
         } else {
             let z = if self.has(Fault::VertexClipSpace) { clip[2] } else { eye[2] };
             if z < 0.0 && self.has(Fault::VertexSignedZ) { z } else { z.abs() }
-        };
-        if eye[3] != 1.0 && self.has(Fault::VertexDividedByW) { distance / eye[3] } else { distance }
+        }
     }
 
     fn vertex_factor(&self, scene: &Scene, mode: FogMode, distance: f32) -> f32 {
-        let factor = self.fog_curve(&scene.fog.formula(FogStage::Vertex, mode), distance);
+        // The two stages differ in nothing but start = end.
+        let is_step = scene.process_vertices && scene.fog.start == scene.fog.end && self.has(Fault::ProcessedEqualStep);
+        let stage = if is_step { FogStage::Table } else { FogStage::Vertex };
+        let factor = self.fog_curve(&scene.fog.formula(stage, mode), distance);
         match factor {
             _ if self.quirks.has(Quirk::ByteVertexFactor) => to_byte(factor),
             _ if self.quirks.has(Quirk::LateFactorClamp) => factor,
