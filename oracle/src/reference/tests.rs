@@ -154,6 +154,11 @@ fn an_attenuation_within_its_error_of_a_tie_is_left_undecided() {
 }
 
 #[test]
+fn an_error_too_large_to_linearise_leaves_a_power_undecided() {
+    assert!(Math::Plain.round_power(0.5, 1e-3, 155.0).is_nan());
+}
+
+#[test]
 fn a_sum_of_three_rounds_to_odd() {
     assert_eq!(sum_to_odd([1.0, 0.25, 0.5]), 1.75);
     assert_eq!(sum_to_odd([1.0, 1e-30, 1e-60]), 1f64.next_up());
