@@ -40,6 +40,8 @@ pub mod scene;
 mod set;
 mod shipped;
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub use accepted::Accepted;
 pub use capabilities::{Capabilities, Feature};

@@ -6,7 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// The value of `0x` and exactly eight hex digits. Fewer digits could mean an integer, or a colour without alpha.
 pub fn hex_word(text: &str) -> Option<u32> {
     let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).filter(|digits| digits.len() == 8)?;
-    u32::from_str_radix(digits, 16).ok()
+    // `from_str_radix` would take a plus sign for a digit.
+    digits.chars().try_fold(0, |word, digit| Some(word * 16 + digit.to_digit(16)?))
 }
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,103 @@
+//! The unit tests of everything but the reference formulas, and the small scenes that they share.
+//!
+//! `cargo mutants` runs them unoptimised for each mutant, so they have to stay quick.
+
+mod arithmetic;
+mod devices;
+mod files;
+mod fog;
+mod golden;
+mod lights;
+mod refusals;
+mod verdicts;
+
+use crate::scene::{FogState, IDENTITY, Lighting, Matrix, Vertex, VertexShader, VertexType};
+use crate::{Expectation, FogMode, Quirk, Scene, Setting, TargetFormat};
+
+/// The default sample, which lies on the eye's axis.
+const CENTRE: [u32; 2] = [32, 32];
+
+/// Takes an eye z of 4 to a clip z of 2.5, a w of 4 and a depth of 0.625.
+const PERSPECTIVE: Matrix = [IDENTITY[0], IDENTITY[1], [0.0, 0.0, 1.25, 1.0], [0.0, 0.0, -2.5, 0.0]];
+
+/// A white point in black fog on a float target, so that its pixel is the fog factor.
+fn point(position: [f32; 3]) -> Scene {
+    Scene {
+        target: TargetFormat::A32B32G32R32F,
+        vertices: vec![Vertex { position, ..Vertex::default() }],
+        fog: FogState { enable: true, ..FogState::default() },
+        lighting: Lighting::off(),
+        ..Scene::default()
+    }
+}
+
+/// The same as [`point`], with these vertices.
+fn primitive(positions: &[[f32; 3]]) -> Scene {
+    let vertices = positions.iter().map(|&position| Vertex { position, ..Vertex::default() }).collect();
+    Scene { vertices, ..point([0.0; 3]) }
+}
+
+/// A triangle that faces the eye, with [`CENTRE`] halfway between its second vertex and the opposite edge.
+fn wall(z: f32) -> Scene {
+    primitive(&[[-2.0, -2.0, z], [0.0, 2.0, z], [2.0, -2.0, z]])
+}
+
+fn translation([x, y, z]: [f32; 3]) -> Matrix {
+    [IDENTITY[0], IDENTITY[1], IDENTITY[2], [x, y, z, 1.0]]
+}
+
+fn with_quirks(quirks: &[Quirk]) -> Setting {
+    Setting { quirks: quirks.iter().copied().collect(), ..Setting::default() }
+}
+
+/// Asserts that the reference's red at [`CENTRE`] is about `expected` on a device with these quirks, and that the
+/// accepted range lies closely around it.
+#[track_caller]
+fn assert_red(scene: &Scene, quirks: &[Quirk], expected: f32) {
+    assert_eq!(scene.validate(), Ok(()));
+    let sample = Expectation::new(scene, with_quirks(quirks)).sample(CENTRE);
+    let (red, accepted) = (scene.target.decode(sample.reference)[0], sample.accepted[0]);
+    assert!((red - expected).abs() < 1e-4, "{red} is not {expected}");
+    assert!(accepted.contains(red) && accepted.high - accepted.low < 0.01, "{accepted:?} is not around {red}");
+}
+
+/// Short ways to vary a scene.
+impl Scene {
+    fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
+    fn each(mut self, change: impl Fn(&mut Vertex, usize)) -> Self {
+        self.vertices.iter_mut().enumerate().for_each(|(index, vertex)| change(vertex, index));
+        self
+    }
+
+    fn table_fog(self, mode: FogMode) -> Self {
+        self.with(|scene| scene.fog.table_mode = Some(mode))
+    }
+
+    fn vertex_fog(self, mode: FogMode) -> Self {
+        self.with(|scene| scene.fog.vertex_mode = Some(mode))
+    }
+
+    fn between(self, start: f32, end: f32) -> Self {
+        self.with(|scene| (scene.fog.start, scene.fog.end) = (start, end))
+    }
+
+    fn density(self, density: f32) -> Self {
+        self.with(|scene| scene.fog.density = density)
+    }
+
+    fn in_perspective(self) -> Self {
+        Self { projection: PERSPECTIVE, ..self }
+    }
+
+    fn through_shader(self) -> Self {
+        Self { vertex_shader: Some(VertexShader::Vs11), vertex_type: VertexType::Xyzw, ..self }
+    }
+
+    fn pretransformed(self) -> Self {
+        Self { vertex_type: VertexType::XyzRhw, ..self }
+    }
+}

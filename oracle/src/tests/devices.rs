@@ -1,0 +1,106 @@
+//! What a scene needs of a device, and what a device's capabilities rule out.
+
+use super::lights::{lamp, lit};
+use super::{point, primitive, wall};
+use crate::Feature::*;
+use crate::FogMode::Linear;
+use crate::scene::{AlphaBlend, IDENTITY, LightType, PixelShader, VertexShader};
+use crate::{Capabilities, Feature, Member, Profile, Quirk, Scene, Setting};
+
+fn without(features: &[Feature]) -> Capabilities {
+    let mut device = Capabilities::full();
+    device.features.retain(|feature| !features.contains(feature));
+    device
+}
+
+/// Asserts that a device needs just these features for the scene.
+#[track_caller]
+fn assert_needs(scene: &Scene, expected: &[Feature]) {
+    let mut device = without(&Feature::ALL);
+    device.features.insert(WFog);
+    for feature in expected {
+        assert_eq!(scene.missing_capability(&device), Some(format!("the capability {feature:?}")));
+        device.features.insert(*feature);
+    }
+    assert_eq!(scene.missing_capability(&device), None);
+}
+
+fn clear(scene: Scene) -> Scene {
+    scene.with(|scene| scene.fog.enable = false)
+}
+
+#[test]
+fn fog_needs_the_capabilities_of_its_source() {
+    let ranged = || wall(0.5).with(|scene| scene.fog.range = true);
+    assert_needs(&clear(ranged()), &[]);
+    assert_needs(&ranged(), &[FogGouraud]);
+    assert_needs(&wall(0.5).vertex_fog(Linear), &[FogVertex, FogGouraud]);
+    assert_needs(&ranged().vertex_fog(Linear), &[FogVertex, FogRange, FogGouraud]);
+    assert_needs(&ranged().table_fog(Linear), &[FogTable, ZFog]);
+
+    let in_w = wall(4.0).in_perspective().table_fog(Linear);
+    assert_needs(&in_w, &[FogTable]);
+    assert_eq!(in_w.missing_capability(&without(&[WFog, ZFog])).unwrap(), "the capability ZFog");
+
+    let line = primitive(&[[0.0; 3], [1.0; 3]]);
+    assert_needs(&line, &[FogGouraud, LineFog, PointsAndLines]);
+    assert_needs(&clear(line), &[PointsAndLines]);
+    assert_needs(&point([0.0; 3]), &[FogGouraud, PointsAndLines]);
+}
+
+#[test]
+fn lights_need_capabilities_only_where_they_shine() {
+    let [bulb, spot, sun] =
+        [LightType::Point, LightType::Spot, LightType::Directional].map(|kind| lit(0.0, lamp(kind)));
+    assert_needs(&bulb, &[PointsAndLines, PositionalLights]);
+    assert_needs(&spot, &[PointsAndLines, PositionalLights]);
+    let mut shiny = Scene { specular_enable: true, ..sun };
+    assert_needs(&shiny, &[PointsAndLines, DirectionalLights, LocalViewer]);
+    assert_needs(&shiny.clone().pretransformed(), &[PointsAndLines]);
+    assert_needs(&shiny.clone().through_shader(), &[PointsAndLines, Vs11]);
+    shiny.lighting.local_viewer = false;
+    assert_needs(&shiny, &[PointsAndLines, DirectionalLights]);
+
+    let with_lights = |max_lights| Capabilities { max_lights, ..Capabilities::full() };
+    assert_eq!(bulb.missing_capability(&with_lights(0)).unwrap(), "more than 0 active lights");
+    assert_eq!(bulb.missing_capability(&with_lights(1)), None);
+}
+
+#[test]
+fn other_states_need_their_own_capabilities() {
+    let plain = || clear(wall(0.5));
+    let busy =
+        Scene { depth_bias: 0.1, second_world: Some(IDENTITY), second_target: true, srgb_write: true, ..plain() };
+    let busy = Scene { process_vertices: true, ..busy.each(|vertex, _| vertex.fog_element = Some(0.5)) };
+    assert_needs(&busy, &[FogInFvf, DepthBias, VertexBlending, SecondTarget, SrgbWrite, ProcessVertices]);
+    for (vertex_shader, pixel_shader, needs) in [
+        (VertexShader::Vs11, PixelShader::Ps11, [Vs11, Ps11]),
+        (VertexShader::Vs11, PixelShader::Ps14, [Vs11, Ps14]),
+        (VertexShader::Vs20, PixelShader::Ps20, [Vs20, Ps20]),
+        (VertexShader::Vs30, PixelShader::Ps30, [Vs30, Ps30]),
+    ] {
+        assert_needs(
+            &Scene { vertex_shader: Some(vertex_shader), pixel_shader: Some(pixel_shader), ..plain() },
+            &needs,
+        );
+    }
+}
+
+#[test]
+fn table_fog_and_blending_need_a_target_that_blends() {
+    assert_eq!(wall(0.5).missing_capability(&Capabilities::default()).unwrap(), "the target format A32B32G32R32F");
+    let device = Capabilities { blendable_targets: [].into(), ..Capabilities::full() };
+    assert_eq!(wall(0.5).missing_capability(&device), None);
+    for scene in [wall(0.5).table_fog(Linear), Scene { alpha_blend: Some(AlphaBlend::Over), ..wall(0.5) }] {
+        assert_eq!(scene.missing_capability(&device).unwrap(), "post-pixel-shader blending on A32B32G32R32F");
+    }
+}
+
+#[test]
+fn capabilities_choose_among_variants() {
+    assert_eq!(Quirk::ALL.iter().filter(|&&quirk| quirk.is_variant()).count(), 7);
+    assert!(Quirk::ClipZ.is_allowed(&Capabilities::full()));
+    assert!(!Quirk::LateOFogClamp.is_allowed(&Capabilities::full()));
+    assert!(Quirk::LateOFogClamp.is_allowed(&without(&[FogVertexClamped])));
+    assert!(!Setting::new(Profile::Fp32, &without(&[WFog])).has_w_fog);
+}

@@ -1,0 +1,175 @@
+//! Scenes with nothing round or symmetrical about them, so that every term of every bound counts.
+
+use crate::FogMode::{Exp, Exp2, Linear};
+use crate::scene::{
+    AlphaBlend, Argb, ColorSource, Light, LightType, Lighting, Material, Matrix, PixelShader, Rect, StateRoute,
+    VertexShader, VertexType,
+};
+use crate::tests::lights::{lamp, lit};
+use crate::tests::{primitive, wall};
+use crate::{Scene, TargetFormat};
+
+const WORLD: Matrix = [[0.9, 0.2, -0.1, 0.0], [-0.3, 1.1, 0.2, 0.0], [0.1, -0.1, 1.3, 0.0], [0.2, -0.3, 0.4, 1.0]];
+const VIEW: Matrix = [[1.1, -0.1, 0.2, 0.0], [0.2, 0.9, -0.1, 0.0], [-0.1, 0.1, 0.8, 0.0], [-0.1, 0.2, 0.7, 1.0]];
+const PROJECTIVE: Matrix =
+    [[0.9, 0.2, -0.1, 0.03], [-0.3, 1.1, 0.2, -0.02], [0.1, -0.1, 1.3, 0.05], [0.2, -0.3, 0.4, 1.2]];
+
+/// Gives a scene an odd place, and colours that differ in every channel and at every vertex.
+fn painted(scene: Scene) -> Scene {
+    let scene = scene.each(|vertex, index| {
+        vertex.diffuse = Some(Argb([0xe1c3_7a15, 0x9b47_d2a9, 0x5df1_0e6b][index]));
+        vertex.specular = Some(Argb([0x3571_2c9e, 0xc98d_53e7, 0x7f5b_b319][index]));
+    });
+    Scene { viewport: Rect { x: 7, y: 13, width: 75, height: 51 }, ..scene }.with(|s| s.fog.color = Argb(0x4f29_b56d))
+}
+
+/// A triangle that leans through depths from 0.2 to 0.9.
+fn near() -> Scene {
+    painted(primitive(&[[-0.9, -0.7, 0.21], [0.2, 0.8, 0.87], [0.7, -0.4, 0.43]])).between(0.3, 0.8).density(1.3)
+}
+
+/// A triangle that leans through distances from 3 to 9, in perspective.
+fn far() -> Scene {
+    let scene = painted(primitive(&[[-2.3, -1.9, 3.1], [1.3, 6.1, 8.7], [3.7, -1.3, 5.3]]));
+    scene.in_perspective().between(3.7, 9.3).density(0.17)
+}
+
+fn moved() -> Scene {
+    Scene { world: WORLD, view: VIEW, ..far() }
+}
+
+/// A triangle with a w of its own at each vertex.
+fn shaded() -> Scene {
+    near().through_shader().each(|vertex, index| vertex.w = [0.9, 2.3, 1.4][index])
+}
+
+fn on_screen(rhw: [f32; 3]) -> Scene {
+    let scene = painted(primitive(&[[11.3, 17.9, 0.21], [79.1, 29.3, 0.87], [37.7, 61.1, 0.43]]));
+    scene.pretransformed().each(|vertex, index| vertex.w = rhw[index]).density(0.7)
+}
+
+/// The first vertices of a scene, as a point or a line.
+fn first(count: usize, scene: Scene) -> Scene {
+    scene.with(|scene| scene.vertices.truncate(count))
+}
+
+/// Lights the scene's first vertex alone, which costs a third of a triangle.
+fn under(kinds: &[LightType], scene: Scene) -> Scene {
+    let light = |&kind| Light {
+        diffuse: [0.31, 0.17, 0.23, 0.2],
+        specular: [0.13, 0.27, 0.19, 0.6],
+        ambient: [0.11, 0.07, 0.19, 0.3],
+        position: [-0.2, -0.4, -0.6],
+        direction: [0.3, 0.2, 1.7],
+        att1: 0.13,
+        att2: 0.03,
+        falloff: 1.7,
+        ..lamp(kind)
+    };
+    let material = Material {
+        diffuse: [0.9, 0.5, 0.7, 0.8],
+        ambient: [0.3, 0.6, 0.2, 0.1],
+        specular: [0.7, 0.4, 0.9, 0.5],
+        emissive: [0.03, 0.09, 0.05, 0.7],
+        power: 3.3,
+    };
+    let lights = kinds.iter().map(light).collect();
+    let lighting = Lighting { lights, material, ambient: Argb(0x1123_170b), ..Lighting::default() };
+    first(1, Scene { lighting, ..scene }).each(|vertex, _| vertex.normal = Some([0.3, 0.2, -0.9]))
+}
+
+fn sources() -> Vec<(&'static str, Scene)> {
+    let third = |s: &mut Scene| (s.vertex_shader, s.pixel_shader) = (Some(VertexShader::Vs30), Some(PixelShader::Ps30));
+    vec![
+        ("no fog", far().with(|scene| scene.fog.enable = false)),
+        ("shader model 3", shaded().table_fog(Exp).with(third)),
+        ("specular alpha", Scene { flat_shading: true, set_by: StateRoute::RecordedBlock, ..far() }),
+        ("no specular colour", near().each(|vertex, _| vertex.specular = None)),
+        ("pre-transformed", on_screen([0.9, 0.2, 0.6])),
+        ("pre-transformed, no rhw", on_screen([0.0; 3])),
+        ("oFog", shaded().each(|vertex, index| vertex.o_fog = Some([1.7, -0.2, 0.43][index]))),
+        ("oD1", shaded().each(|vertex, index| vertex.o_d1 = Some([0.3, 1.2, 0.1, [0.9, 1.3, 0.17][index]]))),
+        ("nothing written", Scene { pixel_shader: Some(PixelShader::Ps14), ..shaded() }),
+        ("a fog element", near().vertex_fog(Exp).each(|v, index| v.fog_element = Some([0.9, 0.3, 0.6][index]))),
+    ]
+}
+
+fn table_fog() -> Vec<(&'static str, Scene)> {
+    let second_model = |scene| Scene { pixel_shader: Some(PixelShader::Ps20), ..scene };
+    vec![
+        ("w", far().table_fog(Linear)),
+        ("w, pre-transformed", on_screen([0.9, 0.2, 0.6]).in_perspective().table_fog(Exp2)),
+        ("w, an odd projection", Scene { projection: PROJECTIVE, ..near() }.table_fog(Exp)),
+        ("z, biased", Scene { depth_bias: 0.07, ..shaded() }.table_fog(Linear)),
+        ("z, biased below 0", Scene { depth_bias: -0.7, ..near() }.table_fog(Linear).between(-0.6, 1.3)),
+        ("z, from 0", wall(0.0).table_fog(Linear)),
+        ("z, negative", wall(-0.3).table_fog(Exp2).between(-1.0, 2.0)),
+        ("z, at a step", wall(0.3).table_fog(Linear).between(0.3, 0.3)),
+        ("z, reversed", near().table_fog(Linear).between(0.9, 0.2)),
+        ("z, no density", near().table_fog(Exp).density(0.0).between(0.9, 0.2)),
+        ("z, a negative density", near().table_fog(Exp).density(-0.7)),
+        ("z, processed", Scene { process_vertices: true, world: PROJECTIVE, ..near() }.table_fog(Exp)),
+        ("no projection set", Scene { projection_never_set: true, ..shaded() }.table_fog(Exp)),
+        ("oDepth", Scene { o_depth: Some(0.13), second_target: true, ..second_model(near()) }.table_fog(Exp)),
+        ("v1.w", Scene { show_specular_alpha: true, ..second_model(near()) }.table_fog(Exp)),
+        ("an infinite end", near().table_fog(Linear).between(0.0, f32::INFINITY)),
+    ]
+}
+
+fn vertex_fog() -> Vec<(&'static str, Scene)> {
+    let ranged = |scene: Scene| scene.vertex_fog(Exp2).with(|scene| scene.fog.range = true);
+    let blended = Scene { second_world: Some(VIEW), world: WORLD, ..far() }.each(|v, _| v.weight = Some(0.3));
+    vec![
+        ("vertex linear", moved().vertex_fog(Linear)),
+        ("vertex linear, reversed", near().vertex_fog(Linear).between(0.9, -0.2)),
+        ("vertex linear, start = end", near().vertex_fog(Linear).between(0.5, 0.5)),
+        ("vertex exp, no density", near().vertex_fog(Exp).density(0.0)),
+        ("vertex exp, a negative density", near().vertex_fog(Exp).density(-0.7)),
+        ("vertex exp, xyzw", Scene { vertex_type: VertexType::Xyzw, ..far() }.vertex_fog(Exp)),
+        ("vertex exp, processed", Scene { process_vertices: true, ..near() }.vertex_fog(Exp)),
+        ("range, a line", first(2, ranged(far()))),
+        ("range, a projective world", first(1, ranged(Scene { world: PROJECTIVE, ..far() }))),
+        ("range, blended", first(1, ranged(blended))),
+        ("a sprite", first(1, Scene { point_sprite: true, ..near() }).vertex_fog(Exp)),
+    ]
+}
+
+fn pixel_stage() -> Vec<(&'static str, Scene)> {
+    let on = |target| Scene { target, ..near().table_fog(Exp) };
+    let blended = |target, mode| Scene { alpha_blend: Some(mode), ..on(target) };
+    vec![
+        ("textured", Scene { texture: Some(Argb(0xd3a7_5ce9)), ..on(TargetFormat::R5G6B5) }),
+        ("specular", Scene { specular_enable: true, flat_shading: true, ..near().table_fog(Exp) }),
+        ("sRGB", Scene { srgb_write: true, ..on(TargetFormat::A8R8G8B8) }),
+        ("blended over", blended(TargetFormat::A2R10G10B10, AlphaBlend::Over)),
+        ("blended over, half", blended(TargetFormat::A16B16G16R16F, AlphaBlend::Over)),
+        ("multiplied", blended(TargetFormat::A32B32G32R32F, AlphaBlend::Multiply)),
+        ("no alpha", on(TargetFormat::X8R8G8B8)),
+    ]
+}
+
+fn lights() -> Vec<(&'static str, Scene)> {
+    use LightType::{Directional, Invalid, Point, Spot};
+    let shiny = |scene| Scene { specular_enable: true, ..scene }.with(|scene| scene.fog.enable = false);
+    let other_states = |Scene { lighting, .. }: &mut Scene| {
+        (lighting.local_viewer, lighting.normalize_normals) = (false, true);
+        (lighting.diffuse_source, lighting.ambient_source) = (ColorSource::Material, ColorSource::Color1);
+        lighting.specular_source = ColorSource::Material;
+    };
+    let no_vertex_colors = |Scene { lighting, .. }: &mut Scene| {
+        (lighting.diffuse_source, lighting.specular_source) = (ColorSource::Material, ColorSource::Material);
+    };
+    vec![
+        ("a spot", under(&[Spot], shiny(Scene { world: WORLD, view: VIEW, ..near() }))),
+        ("two lights", under(&[Point, Directional], shiny(near())).with(other_states)),
+        ("lit, a projective world", under(&[Point], Scene { world: PROJECTIVE, ..near() }.table_fog(Exp))),
+        ("lit, processed", under(&[Directional], Scene { process_vertices: true, ..near() }).with(no_vertex_colors)),
+        ("lit from behind", under(&[Directional], shiny(near())).each(|v, _| v.normal = Some([0.1, 0.2, 0.9]))),
+        ("an invalid light, no normal", under(&[Invalid], near()).each(|vertex, _| vertex.normal = None)),
+        ("at a light's range", lit(0.0, Light { range: 2.0, ..lamp(Point) })),
+    ]
+}
+
+pub fn all() -> Vec<(&'static str, Scene)> {
+    [sources(), table_fog(), vertex_fog(), pixel_stage(), lights()].concat()
+}

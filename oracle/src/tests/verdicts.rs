@@ -1,0 +1,121 @@
+//! What is accepted of a pixel, and of a single formula.
+
+use super::lights::{lamp, lit};
+use super::{CENTRE, wall};
+use crate::FogMode::{Exp, Linear};
+use crate::scene::{Light, LightType};
+use crate::{
+    Attenuation, Blend, Expectation, Fog, Formula, Outcome, Profile, Range, Scene, Setting, Spot, TargetFormat, Verdict,
+};
+
+fn judge(scene: &Scene, color: [f32; 4]) -> Verdict {
+    Expectation::new(scene, Setting::default()).judge(CENTRE, scene.target.encode(color))
+}
+
+fn grey(value: f32) -> [f32; 4] {
+    [value, value, value, 1.0]
+}
+
+#[test]
+fn a_pixel_passes_fails_or_was_not_drawn() {
+    let scene = wall(0.25).table_fog(Linear);
+    let outcomes = [grey(0.75), grey(0.7501), grey(f32::NAN), [1.0, 0.0, 1.0, 0.0]].map(|c| judge(&scene, c).outcome);
+    assert_eq!(outcomes, [Outcome::Pass, Outcome::Fail, Outcome::Fail, Outcome::NotDrawn]);
+}
+
+#[test]
+fn a_verdict_names_the_first_of_the_worst_channels() {
+    let verdict = judge(&wall(0.25).table_fog(Linear), [0.625, 0.5, 0.5, 1.0]);
+    assert_eq!((verdict.channel, verdict.error), (1, 0.25));
+    assert_eq!(verdict.excess, verdict.sample.accepted[1].low - 0.5);
+}
+
+#[test]
+fn each_candidate_passes_and_a_failure_is_measured_from_the_nearest() {
+    let at_the_step = wall(0.5).table_fog(Linear).between(0.5, 0.5);
+    let results = [0.0, 1.0, 0.25, 0.75, f32::NAN].map(|red| judge(&at_the_step, grey(red)));
+    let (pass, fail) = (Outcome::Pass, Outcome::Fail);
+    let expected = [(pass, 0.0), (pass, 1.0), (fail, 0.0), (fail, 1.0), (fail, 0.0)];
+    assert_eq!(results.map(|verdict| (verdict.outcome, f32::from_bits(verdict.sample.reference[0]))), expected);
+}
+
+#[test]
+fn a_variant_is_accepted_only_from_a_device_that_has_it() {
+    let scene = wall(0.5).through_shader().each(|vertex, _| vertex.w = 2.0).table_fog(Linear);
+    assert_eq!(judge(&scene, grey(0.5)).outcome, Outcome::Fail);
+}
+
+#[test]
+fn a_pixel_is_undecided_where_anything_would_pass() {
+    let mut too_many_branches = lit(0.0, Light { range: 2.0, diffuse: [0.1; 4], ..lamp(LightType::Point) });
+    too_many_branches.lighting.lights = too_many_branches.lighting.lights.repeat(9);
+    let too_steep = wall(0.5).table_fog(Linear).between(0.499_999_97, 0.500_000_06);
+    let not_a_number = wall(0.5).table_fog(Exp).density(f32::NAN);
+    for (scene, is_open) in [(too_many_branches, true), (too_steep, false), (not_a_number, true)] {
+        let expected = Expectation::new(&scene, Setting::default());
+        assert_eq!((expected.judge(CENTRE, [0; 4]).outcome, expected.is_open()), (Outcome::Undecided, is_open));
+    }
+}
+
+#[test]
+fn a_number_that_is_not_finite_is_found_anywhere() {
+    let plain = || lit(0.0, lamp(LightType::Point));
+    assert!(!plain().has_non_finite_number());
+    assert!(plain().with(|scene| scene.view[3][1] = f32::NAN).has_non_finite_number());
+    assert!(plain().each(|vertex, _| vertex.position[0] = f32::INFINITY).has_non_finite_number());
+    assert!(plain().with(|scene| scene.lighting.lights[0].phi = f32::NAN).has_non_finite_number());
+}
+
+#[test]
+fn the_exact_profile_accepts_the_reference_alone() {
+    let exact = Setting { profile: Profile::Exact, ..Setting::default() };
+    let scene = Scene { target: TargetFormat::X8R8G8B8, ..wall(0.8).table_fog(Linear) };
+    assert_eq!(Expectation::new(&scene, exact).sample(CENTRE).accepted, grey(0.2).map(Range::exactly));
+    assert_eq!(Formula::Fog(Fog::new(Linear)).accepted(0.25, Profile::Exact).hull(), Range::exactly(0.75));
+}
+
+#[test]
+fn a_formula_accepts_both_sides_of_a_step_and_nothing_between() {
+    let accepted = Formula::Fog(Fog { start: 1.0, ..Fog::new(Linear) }).accepted(1.0, Profile::Fp32);
+    assert_eq!([0.0, 0.5, 1.0].map(|factor| accepted.contains(factor)), [true, false, true]);
+    assert_eq!(accepted.hull(), Range { low: 0.0, high: 1.0 });
+}
+
+#[test]
+fn a_formula_is_undecided_outside_the_documented_values() {
+    let light = Attenuation { range: 0.0, att0: 1.0, att1: 0.0, att2: 0.0 };
+    let spot = Spot { theta: 1.0, phi: std::f32::consts::PI, falloff: 0.0 };
+    let blend = Blend { color: 2.0, fog_color: -1.0 };
+    let is_undecided = |formula: Formula, input| formula.accepted(input, Profile::Fp32).is_undecided();
+    for formula in [
+        Formula::Fog(Fog { density: -1.0, ..Fog::new(Linear) }),
+        Formula::Fog(Fog { start: f32::NAN, density: 0.0, ..Fog::new(Exp) }),
+        Formula::Attenuation(light),
+        Formula::Spot(spot),
+        Formula::Blend(blend),
+    ] {
+        assert!(!is_undecided(formula, 0.5) && is_undecided(formula, f32::INFINITY), "{formula:?}");
+    }
+    for formula in [
+        Formula::Fog(Fog { start: f32::INFINITY, ..Fog::new(Linear) }),
+        Formula::Fog(Fog { end: f32::NAN, ..Fog::new(Linear) }),
+        Formula::Fog(Fog { density: -1.0, ..Fog::new(Exp) }),
+        Formula::Attenuation(Attenuation { range: -1.0, ..light }),
+        Formula::Attenuation(Attenuation { att0: 0.0, ..light }),
+        Formula::Attenuation(Attenuation { att2: -0.1, ..light }),
+        Formula::Spot(Spot { falloff: -1.0, ..spot }),
+        Formula::Spot(Spot { phi: 0.5, ..spot }),
+        Formula::Spot(Spot { phi: 3.2, ..spot }),
+        Formula::Blend(Blend { color: f32::NAN, ..blend }),
+        Formula::Blend(Blend { fog_color: f32::INFINITY, ..blend }),
+    ] {
+        assert!(!formula.is_defined() && is_undecided(formula, 0.5), "{formula:?}");
+    }
+}
+
+#[test]
+fn a_blend_whose_terms_overflow_is_undecided() {
+    let blend = |color, factor| Formula::Blend(Blend { color, fog_color: color }).accepted(factor, Profile::Fp16);
+    assert!(blend(40_000.0, 2.0).is_undecided());
+    assert!(!blend(65_504.0, 1.0).is_undecided());
+}
