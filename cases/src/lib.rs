@@ -8,14 +8,13 @@ mod dice;
 mod geometry;
 mod layout;
 mod lights;
-mod random;
+pub mod random;
 mod stage;
 mod suite;
 
 pub use calibration::{CALIBRATED, calibration_scenes};
 pub use case::{Case, Curve, Work};
 pub use layout::lay_out;
-pub use random::scenes as random_scenes;
 pub use suite::suite;
 
 /// Changes whenever a case is added, removed or altered, so that runs can be told apart.

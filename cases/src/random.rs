@@ -1,4 +1,7 @@
 //! Random scenes for fuzzing: any mix of the states whose result is settled.
+//!
+//! A scene is made from two lists of choices. One sets the states that make a driver compile a shader, and the other
+//! all values. Compiling takes a thousand times longer than drawing, so a fuzzer does well to reuse the first.
 
 use fogcheck_oracle::scene::{AlphaBlend, Argb, ColorSource, LightType, StateRoute};
 use fogcheck_oracle::{FogMode, Scene, Source, TargetFormat};
@@ -8,58 +11,53 @@ use crate::dice::Dice;
 use crate::stage::{Camera, Recipe, Shape, Stage};
 use crate::suite::shared::{FEEDS, PIXEL_SHADERS, reverse, scale_eye_w};
 
-/// More than any scene uses.
-const CHOICES: usize = 320;
+/// The lists of choices for [`scene`], longer than any scene needs. They shrink towards identity matrices, default
+/// states and one sample.
+pub fn choices() -> [impl Strategy<Value = Vec<u16>>; 2] {
+    [24, 240].map(|count| proptest::collection::vec(any::<u16>(), count))
+}
 
-/// Valid scenes at the target's corner. They shrink towards identity matrices, default states and one sample.
+/// Scenes whose two lists of choices are both random.
 pub fn scenes() -> impl Strategy<Value = Scene> {
-    proptest::collection::vec(any::<u16>(), CHOICES)
-        .prop_map(|choices| scene(&mut Dice::Scripted(choices.into_iter())))
-        .prop_filter("a sample is not clear of the edges", |scene| scene.check().is_ok())
+    choices().prop_map(|[states, values]| scene(states, values))
 }
 
-fn scene(dice: &mut Dice) -> Scene {
-    use Camera::*;
+/// A valid scene at the target's corner.
+pub fn scene(states: Vec<u16>, values: Vec<u16>) -> Scene {
+    use Camera::{Identity, Infinite, Mirrored, Ortho, Perspective, ReversedZ, Scaled};
+    let [states, values] = &mut [states, values].map(|choices| Dice::Scripted(choices.into_iter()));
     let modes = [None, Some(FogMode::Linear), Some(FogMode::Exp), Some(FogMode::Exp2)];
+    let usual_targets = [TargetFormat::A8R8G8B8, TargetFormat::A32B32G32R32F].repeat(3);
+    let triangle = values.pick(&[Shape::Level, Shape::Level, Shape::Slope]);
     let recipe = Recipe {
-        target: dice.pick(
-            &[[TargetFormat::A8R8G8B8, TargetFormat::A32B32G32R32F].repeat(4), TargetFormat::ALL.into()].concat(),
-        ),
-        feed: if dice.one_in(2) { dice.pick(&FEEDS).1 } else { FEEDS[0].1 },
-        camera: dice.pick(&[Identity, Ortho, Mirrored, Scaled, Perspective, Perspective, Infinite, ReversedZ]),
-        shape: dice.pick(&[
-            Shape::Level,
-            Shape::Level,
-            Shape::Level,
-            Shape::Slope,
-            Shape::Slope,
-            Shape::Line,
-            Shape::Point,
-        ]),
-        table: dice.pick(&modes).filter(|_| dice.one_in(2)),
-        vertex: dice.pick(&modes),
-        range: dice.one_in(4),
-        pixel_shader: dice.pick(&PIXEL_SHADERS).1.filter(|_| dice.one_in(4)),
-        size: [1e-3, 1e6],
+        target: states.pick(&[usual_targets, TargetFormat::ALL.into()].concat()),
+        feed: if states.one_in(2) { states.pick(&FEEDS).1 } else { FEEDS[0].1 },
+        camera: values.pick(&[Identity, Ortho, Mirrored, Scaled, Perspective, Perspective, Infinite, ReversedZ]),
+        shape: states.pick(&[[triangle; 8].as_slice(), &[Shape::Line, Shape::Point]].concat()),
+        table: states.pick(&modes).filter(|_| states.one_in(2)),
+        vertex: states.pick(&modes),
+        range: states.one_in(4),
+        pixel_shader: states.pick(&PIXEL_SHADERS).1.filter(|_| states.one_in(4)),
+        size: [1.0, values.pick(&[1e6, 1e6, 1e-3])],
     };
-    let stage = &mut recipe.stage(dice);
-    stage.scene.set_by = dice
-        .pick(&[[StateRoute::Calls; 8].as_slice(), &[StateRoute::RecordedBlock, StateRoute::CapturedBlock]].concat());
-    stage.scene.flat_shading = dice.one_in(8);
-    stage.scene.texture = dice.one_in(8).then(|| dice.color());
-    stage.scene.alpha_blend = dice.one_in(16).then(|| dice.pick(&[AlphaBlend::Over, AlphaBlend::Multiply]));
-    stage.scene.fog.enable = !dice.one_in(16);
-    let is_lit = stage.scene.is_fixed_function() && dice.one_in(3);
-    if is_lit {
-        light(stage, dice);
-    } else if !recipe.range && dice.one_in(16) {
-        scale_eye_w(stage, dice);
+    let mut stage = recipe.stage(values);
+    let scene = &mut stage.scene;
+    let blocks = [StateRoute::RecordedBlock, StateRoute::CapturedBlock];
+    scene.set_by = values.pick(&[[StateRoute::Calls; 14].as_slice(), &blocks].concat());
+    scene.flat_shading = states.one_in(8);
+    scene.texture = states.one_in(8).then(|| values.color());
+    scene.alpha_blend = states.one_in(16).then(|| states.pick(&[AlphaBlend::Over, AlphaBlend::Multiply]));
+    scene.fog.enable = !states.one_in(16);
+    if scene.is_fixed_function() && states.one_in(3) {
+        light(&mut stage, states, values);
+    } else if !recipe.range && values.one_in(16) {
+        scale_eye_w(&mut stage, values);
     }
-    upset_fog(stage, dice);
-    stage.scene.clone()
+    upset_fog(&mut stage, values);
+    stage.scene
 }
 
-/// Moves the fog's states away from the comfortable values that fit the scene.
+/// Half of the time, moves the fog's states away from the comfortable values that fit the scene.
 fn upset_fog(stage: &mut Stage, dice: &mut Dice) {
     let fog = &mut stage.scene.fog;
     match dice.between(0.0, 16.0) as u8 {
@@ -75,32 +73,31 @@ fn upset_fog(stage: &mut Stage, dice: &mut Dice) {
     }
 }
 
-fn light(stage: &mut Stage, dice: &mut Dice) {
+fn light(stage: &mut Stage, states: &mut Dice, values: &mut Dice) {
     // What the specular alpha gives under lighting is unsettled.
     stage.scene.fog.enable &= Source::of(&stage.scene) != Source::SpecularAlpha;
-    stage.enable_lighting(dice);
-    // A driver compiles a shader for each list of light types, so the lists are kept few.
-    let kind = dice.pick(&[LightType::Point, LightType::Spot, LightType::Directional]);
-    for _ in 0..dice.pick(&[1, 1, 1, 3]) {
-        stage.add_light(kind, dice);
-        stage.light().range = stage.light_distance() * dice.magnitude(5.0, 0.8);
+    stage.enable_lighting(values);
+    for _ in 0..states.pick(&[1, 1, 1, 2, 4]) {
+        let kind = states.pick(&[LightType::Point, LightType::Spot, LightType::Directional]);
+        stage.add_light(kind, values);
+        stage.light().range = stage.light_distance() * values.magnitude(5.0, 0.8);
         let light = stage.light();
-        light.falloff *= dice.pick(&[1.0, 1.0, 1.0, 0.0, 10.0]);
-        light.att0 *= dice.magnitude(1.0, 0.01);
-        light.att1 *= dice.pick(&[1.0, 0.0]);
-        light.att2 *= dice.pick(&[1.0, 0.0]);
+        light.falloff *= values.pick(&[1.0, 1.0, 1.0, 0.0, 10.0]);
+        light.att0 *= values.magnitude(1.0, 0.01);
+        light.att1 *= values.pick(&[1.0, 0.0]);
+        light.att2 *= values.pick(&[1.0, 0.0]);
         if kind == LightType::Spot {
-            stage.aim_spot(dice.between(1.2, -0.2), dice);
+            stage.aim_spot(values.between(1.2, -0.2), values);
         }
     }
-    if dice.one_in(2) {
-        stage.add_ambient(dice);
-        stage.scene.lighting.ambient = Argb(dice.color().0 & 0x3f3f_3f3f);
+    if values.one_in(2) {
+        stage.add_ambient(values);
+        stage.scene.lighting.ambient = Argb(values.color().0 & 0x3f3f_3f3f);
     }
-    if dice.one_in(4) && stage.scene.pixel_shader.is_none() {
-        stage.add_highlight(dice);
-        stage.scene.lighting.local_viewer = !dice.one_in(2);
-    } else if dice.one_in(4) {
+    if states.one_in(4) && stage.scene.pixel_shader.is_none() {
+        stage.add_highlight(values);
+        stage.scene.lighting.local_viewer = !states.one_in(2);
+    } else if states.one_in(4) {
         stage.scene.lighting.diffuse_source = ColorSource::Color1;
     }
 }

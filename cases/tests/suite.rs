@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Write;
 
-use fogcheck_cases::{CALIBRATED, Case, Work, calibration_scenes, random_scenes, suite};
+use fogcheck_cases::{CALIBRATED, Case, Work, calibration_scenes, random, suite};
 use fogcheck_oracle::{
     Expectation, Grade, Member, Outcome, Profile, Quirk, Quirks, Range, Rule, Scene, Setting, TargetFormat,
 };
@@ -108,7 +108,8 @@ fn the_reference_of_a_random_scene_passes_under_every_profile() {
     let mut runner = TestRunner::deterministic();
     let mut undecided = 0;
     for _ in 0..3000 {
-        let scene = random_scenes().new_tree(&mut runner).unwrap().current();
+        let scene = random::scenes().new_tree(&mut runner).unwrap().current();
+        assert_eq!(scene.check(), Ok(()), "{scene:#?}");
         let at = scene.sample_area().pixels().last().unwrap();
         for profile in Profile::ALL {
             let expectation = Expectation::new(&scene, Setting { profile, ..Setting::default() });

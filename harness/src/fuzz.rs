@@ -4,17 +4,20 @@ mod shrink;
 
 use std::collections::BTreeMap;
 
-use fogcheck_cases::{Case, lay_out, random_scenes};
+use fogcheck_cases::{Case, lay_out, random};
 use fogcheck_oracle::Scene;
 use fogcheck_reports::Status;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use proptest::tuple::TupleValueTree;
 use rayon::prelude::*;
 
 use crate::backend::Mishap;
 use crate::runner::{Checked, Runner};
 
 const BATCH: u32 = 256;
+/// So many scenes in a row share the states that cost a driver a new shader.
+const SCENES_ALIKE: u32 = 32;
 /// So many passing scenes are kept, to refute wrong diagnoses, and so many failing ones. All are counted.
 const PASSES_KEPT: u64 = 4096;
 const FAILURES_KEPT: u64 = 100_000;
@@ -41,12 +44,22 @@ struct Batch {
     skip_reasons: Vec<String>,
 }
 
-fn tree(seed: u64, number: u32) -> impl ValueTree<Value = Scene> {
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    key[8..12].copy_from_slice(&number.to_le_bytes());
-    let mut source = TestRunner::new_with_rng(Config::default(), TestRng::from_seed(RngAlgorithm::ChaCha, &key));
-    random_scenes().new_tree(&mut source).expect("few random scenes are rejected")
+/// The choices that make a scene, which proptest can shrink.
+fn choices(seed: u64, number: u32) -> impl ValueTree<Value = (Vec<u16>, Vec<u16>)> {
+    let choose = |strategy: &dyn Strategy<Value = Vec<u16>, Tree = _>, stream: u8, number: u32| {
+        let mut key = [stream; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        key[8..12].copy_from_slice(&number.to_le_bytes());
+        let mut source = TestRunner::new_with_rng(Config::default(), TestRng::from_seed(RngAlgorithm::ChaCha, &key));
+        strategy.new_tree(&mut source).expect("no list of choices is rejected")
+    };
+    let [states, values] = random::choices();
+    TupleValueTree::new((choose(&states, 0, number / SCENES_ALIKE), choose(&values, 1, number)))
+}
+
+fn current_scene(choices: &impl ValueTree<Value = (Vec<u16>, Vec<u16>)>) -> Scene {
+    let (states, values) = choices.current();
+    random::scene(states, values)
 }
 
 impl Fuzzer<'_> {
@@ -72,7 +85,7 @@ impl Fuzzer<'_> {
     /// The batch that holds scene `number`.
     fn batch(&self, number: u32) -> Batch {
         let first = number / BATCH * BATCH;
-        let numbered = |number| (number, tree(self.seed, number).current());
+        let numbered = |number| (number, current_scene(&choices(self.seed, number)));
         let mut all: Vec<_> =
             (first..self.count.min(first.saturating_add(BATCH))).into_par_iter().map(numbered).collect();
         let mut skip_reasons = Vec::new();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fogcheck::backend::Backend;
 use fogcheck::backend::exec::Exec;
-use fogcheck_cases::{lay_out, random_scenes};
+use fogcheck_cases::{lay_out, random};
 use fogcheck_oracle::{Expectation, Outcome, Profile, Setting};
 use fogcheck_protocol::pixels_by_scene;
 use proptest::strategy::{Strategy, ValueTree};
@@ -17,7 +17,7 @@ fn random_scenes_pass() {
     let args = ["serve", "--backend", "gpu"].map(Into::into);
     let gpu = Exec::start(env!("CARGO_BIN_EXE_fogcheck").as_ref(), &args, Duration::from_secs(300), None).unwrap();
     let capabilities = &gpu.device().capabilities;
-    let (strategy, mut runner) = (random_scenes(), TestRunner::deterministic());
+    let (strategy, mut runner) = (random::scenes(), TestRunner::deterministic());
     let mut scenes: Vec<_> = (0..5000).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect();
     scenes.retain(|scene| scene.missing_capability(capabilities).is_none());
     scenes.sort_by_key(|scene| scene.target);

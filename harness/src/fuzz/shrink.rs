@@ -8,7 +8,7 @@ use fogcheck_reports::{Row, Status};
 use proptest::strategy::ValueTree;
 use serde_json::Value;
 
-use super::{Fuzzer, tree};
+use super::{Fuzzer, choices, current_scene};
 use crate::repro::shortest_sequence;
 
 /// Each step draws once. A step that crashes restarts the driver, so those get fewer.
@@ -29,8 +29,8 @@ impl Fuzzer<'_> {
             anyhow::Ok(is_drawable && last_fails(std::slice::from_ref(scene))?)
         };
 
-        let mut choices = tree(self.seed, number);
-        let mut scene = choices.current();
+        let mut choices = choices(self.seed, number);
+        let mut scene = current_scene(&choices);
         if !fails(&scene)? {
             let batch = self.batch(number);
             let end = batch.numbers.iter().position(|&other| other == number).expect("a scene is in its own batch");
@@ -41,7 +41,7 @@ impl Fuzzer<'_> {
             if !has_moved {
                 break;
             }
-            let simpler = choices.current();
+            let simpler = current_scene(&choices);
             has_moved = if simpler == scene || fails(&simpler)? {
                 scene = simpler;
                 choices.simplify()
