@@ -2,11 +2,10 @@
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use fogcheck::commands::Cli;
 
 fn main() -> ExitCode {
-    Cli::parse().run().unwrap_or_else(|error| {
+    Cli::from_arguments().run().unwrap_or_else(|error| {
         eprintln!("fogcheck: {error:#}");
         ExitCode::from(2)
     })

@@ -30,7 +30,14 @@ pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], 
     let named: Faults = checked.iter().flat_map(|checked| checked.diagnosis.faults()).collect();
     // Another shard may name any fault, and this one may hold the case that refutes it.
     let suspects = if setup.shard.is_some() { Fault::ALL.iter().copied().collect() } else { named };
-    let mut refuted = refutations(suspects, setting, cases, &checked);
+    let passing = cases.iter().zip(&checked).filter(|(_, checked)| checked.row.status == Status::Pass);
+    let passing: Vec<_> = passing.map(|(&case, _)| case).collect();
+    let mut refuted = refutations(Faults::EMPTY, suspects, setting, &passing);
+    // One fault may hide another in a case that passes, so a suspect has to fall beside those that stand as well.
+    let standing: Faults = named.iter().filter(|fault| !refuted.contains_key(fault)).collect();
+    if standing != Faults::EMPTY {
+        refuted = refutations(standing, refuted.keys().copied().collect(), setting, &passing);
+    }
     if checked.iter().any(|checked| checked.is_stale) {
         // Stale state was seen for a fact, whether or not it is the kind that the rasteriser imitates.
         refuted.remove(&Fault::StaleState);
@@ -57,24 +64,22 @@ fn rule_note(rule: Rule) -> RuleNote {
     RuleNote { statement: rule.statement.into(), grade: rule.grade.name().into(), evidence: rule.evidence.into() }
 }
 
-/// For each suspect that can't be the driver's, the first passing case that it would have failed.
+/// For each suspect, the first of the `passing` cases that it would have failed beside the `given` faults.
 fn refutations<'a>(
+    given: Faults,
     suspects: Faults,
     setting: Setting,
-    cases: &[&'a Case],
-    checked: &[Checked],
+    passing: &[&'a Case],
 ) -> BTreeMap<Fault, &'a Case> {
     /// Most suspects fall early, and later rounds need not try them again.
     const CASES_A_ROUND: usize = 32;
-    let passing = cases.iter().zip(checked).filter(|(_, checked)| checked.row.status == Status::Pass);
-    let passing: Vec<_> = passing.map(|(&case, _)| case).collect();
     let mut refuted = BTreeMap::new();
     for round in passing.chunks(CASES_A_ROUND) {
         let left: Faults = suspects.iter().filter(|fault| !refuted.contains_key(fault)).collect();
         if left == Faults::EMPTY {
             break;
         }
-        let failing: Vec<_> = round.par_iter().map(|case| faults_failing(&case.work(), setting, left)).collect();
+        let failing: Vec<_> = round.par_iter().map(|case| faults_failing(&case.work(), setting, given, left)).collect();
         for (&case, faults) in round.iter().zip(failing) {
             faults.iter().for_each(|fault| _ = refuted.entry(fault).or_insert(case));
         }

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use crate::shell::{self, is_installed, root, run, target_dir};
 use crate::windows::{Bits, Toolchain};
 
-/// What goes beside the programs, if the checkout has it.
-const DOCUMENTS: [&str; 6] = ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", "docs", "examples"];
+/// What goes beside the programs.
+const DOCUMENTS: [&str; 6] = ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", "docs", "harness/examples"];
 
 /// Builds fogcheck with these cargo options, and returns the Linux archive and the Windows one.
 pub fn build(options: &[&str]) -> Result<[PathBuf; 2]> {
@@ -37,7 +37,7 @@ fn gather(system: &str, program: &Path, probes: &[PathBuf]) -> Result<PathBuf> {
         fs::remove_dir_all(&folder).with_context(|| format!("can't remove {}", folder.display()))?;
     }
     fs::create_dir_all(&folder).with_context(|| format!("can't create {}", folder.display()))?;
-    let documents = DOCUMENTS.map(|name| root().join(name)).into_iter().filter(|path| path.exists());
+    let documents = DOCUMENTS.map(|name| root().join(name));
     run(Command::new("cp").arg("-R").arg(program).args(probes).args(documents).arg(&folder))?;
     Ok(folder)
 }

@@ -1,6 +1,5 @@
 //! `fogcheck diff`: what got worse or better between two runs.
 
-use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -37,10 +36,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             comparison.csv()
         }
     };
-    match std::io::stdout().write_all(&output) {
-        // A reader such as `head` that has seen enough does not change the verdict.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
-        written => written.context("cannot write the diff")?,
-    }
+    super::print(output).context("cannot write the diff")?;
     Ok(ExitCode::from(u8::from(comparison.has_regressions())))
 }

@@ -38,7 +38,7 @@ pub fn run(Args { name, scene }: Args) -> anyhow::Result<ExitCode> {
     } else {
         describe_case(&one_case(&name)?)
     };
-    print(&text)?;
+    print(text)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -69,7 +69,7 @@ pub fn run(Args { profile, out, selection }: Args) -> anyhow::Result<ExitCode> {
 
 fn write(path: &Path, contents: &[u8], what: &str) -> anyhow::Result<()> {
     write_atomically(path, contents)?;
-    Ok(print(&format!("Wrote {what} to {}\n", plain(&path.display().to_string())))?)
+    Ok(print(format!("Wrote {what} to {}\n", plain(&path.display().to_string())))?)
 }
 
 /// The table that `fogcheck eval` prints for the curves' inputs.

@@ -52,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         // The seed and the scene's number keep one run's files from replacing another's.
         let path = args.out.join(format!("{label}-{}-{}.json", args.seed, example.case));
         scene_file::write(&path, &fuzzer.shrink(example, is_alike)?)?;
-        anyhow::Ok(print(&format!("{text}\n   Example: {}\n", plain(&path.display().to_string())))?)
+        anyhow::Ok(print(format!("{text}\n   Example: {}\n", plain(&path.display().to_string())))?)
     };
     for finding in &found.diagnosed {
         let (names, count, fault) = (finding.faults.join(" or "), finding.cases.len(), finding.faults[0]);
@@ -65,6 +65,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for group in &found.unexplained {
         let text =
             format!("unexplained, under rule {}: {} scenes ({})", group.rule, group.cases.len(), group.kind.name());
+        let resembles = group.resembles.iter().take(3);
+        let text = resembles.fold(text, |text, (fault, scene)| {
+            format!("{text}\n   It resembles {fault}, which would also fail scene {scene}")
+        });
         report("unexplained", text, group.example, &|row| {
             !row.fault.split('+').all(|part| part.split('|').any(stands))
         })?;
@@ -75,6 +79,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     let words: Vec<_> = counts.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
-    print(&format!("{} scenes with seed {}: {}.\n", args.count, args.seed, words.join(", ")))?;
+    print(format!("{} scenes with seed {}: {}.\n", args.count, args.seed, words.join(", ")))?;
     Ok(ExitCode::from(u8::from(counts.keys().any(|status| status.is_failure()))))
 }

@@ -38,6 +38,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         };
         args.selection.pick(&known)?.into_iter().map(line).collect()
     };
-    print(&lines)?;
+    print(lines)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,5 +1,6 @@
 //! The command line: one module a command.
 
+mod deqp;
 mod diff;
 mod eval;
 mod explain;
@@ -16,8 +17,10 @@ mod verify;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use clap::{CommandFactory, Parser};
+
 /// Checks Direct3D 9 fog, fog blending and light attenuation.
-#[derive(clap::Parser)]
+#[derive(Parser)]
 #[command(name = "fogcheck", version)]
 #[command(after_help = "Exit status: 0 clean, 1 failures or regressions, 2 could not run.")]
 pub struct Cli {
@@ -33,15 +36,25 @@ enum Command {
     Repro(Box<repro::Args>),
     Eval(eval::Args),
     Fuzz(Box<fuzz::Args>),
+    Sweep(Box<sweep::Args>),
     Export(export::Args),
     Verify(verify::Args),
     Diff(diff::Args),
     Report(report::Args),
     Serve(serve::Args),
-    Sweep(Box<sweep::Args>),
+    Deqp(deqp::Args),
+    /// Print a completion script for a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Cli {
+    /// Reads the process's arguments. On a mistake, or for help, it prints and exits.
+    pub fn from_arguments() -> Self {
+        Self::parse_from(deqp::rearrange(std::env::args_os()))
+    }
+
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Command::Run(args) => run::run(*args),
@@ -54,6 +67,13 @@ impl Cli {
             Command::Verify(args) => verify::run(args),
             Command::Diff(args) => diff::run(args),
             Command::Report(args) => report::run(args),
+            Command::Deqp(args) => deqp::run(args),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "fogcheck", &mut script);
+                print(script)?;
+                Ok(ExitCode::SUCCESS)
+            }
             Command::Serve(args) => serve::run(args),
             Command::Sweep(args) => sweep::run(*args),
         }
@@ -61,8 +81,8 @@ impl Cli {
 }
 
 /// Prints `text`. A reader that has seen enough, such as `head`, is no error.
-fn print(text: &str) -> io::Result<()> {
-    match io::stdout().write_all(text.as_bytes()) {
+fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
+    match io::stdout().write_all(text.as_ref()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

@@ -82,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     match &args.out {
         Some(path) => write_atomically(path, program.to_c()?.as_bytes())?,
-        None => print(&program.to_c()?)?,
+        None => print(program.to_c()?)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -90,9 +90,9 @@ impl Judging {
         let compared = baseline.as_ref().filter(|_| !self.update_baseline);
         let comparison = compared.map(|baseline| baseline.check(&run, selection.matcher(), &names));
         run.write_judged(&self.out, comparison.as_ref())?;
-        print(&format!("{}Results are in {}\n", summary(&run), plain(&self.out.display().to_string())))?;
+        print(format!("{}Results are in {}\n", summary(&run), plain(&self.out.display().to_string())))?;
         if let Some(comparison) = &comparison {
-            print(&format!("\nAgainst the baseline:\n{}", comparison.text(CASES_SHOWN)))?;
+            print(format!("\nAgainst the baseline:\n{}", comparison.text(CASES_SHOWN)))?;
             if comparison.has_regressions() {
                 return Ok(ExitCode::FAILURE);
             }
@@ -101,7 +101,7 @@ impl Judging {
         if let (Some(mut baseline), Some(path), true) = (baseline, &self.baseline, self.update_baseline) {
             baseline.update(&run, selection.matcher());
             baseline.write(path)?;
-            print(&format!("Updated {}\n", plain(&path.display().to_string())))?;
+            print(format!("Updated {}\n", plain(&path.display().to_string())))?;
         }
         let has_failed = self.baseline.is_none() && run.rows.iter().any(|row| row.status.is_failure());
         Ok(ExitCode::from(u8::from(has_failed)))

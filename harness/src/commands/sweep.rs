@@ -66,7 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     progress.finish_and_clear();
     let tally = tally?;
     ensure!(tally.undecided < inputs.count(), "nothing was checked: Direct3D defines no value from {inputs}");
-    super::print(&summary::text(&judge, inputs, &device, &tally, time))?;
+    super::print(summary::text(&judge, inputs, &device, &tally, time))?;
     Ok(ExitCode::from(u8::from(tally.rejected != 0)))
 }
 

@@ -36,14 +36,14 @@ fn leeway(value: f32, reference: f32, accepted: Range) -> f32 {
 }
 
 /// The corners of the patch that a driver may have shown at a pixel.
-fn nearby(scene: &Scene, [x, y]: [u32; 2]) -> [[f32; 2]; 4] {
-    let shift = if scene.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT };
+fn around([x, y]: [u32; 2], shift: f32) -> [[f32; 2]; 4] {
     [[-shift, -shift], [-shift, shift], [shift, -shift], [shift, shift]].map(|[dx, dy]| [x as f32 + dx, y as f32 + dy])
 }
 
 /// The values that each stored channel may have, were the driver's faults those of `draw`.
 fn predict(draw: &Draw, scene: &Scene, steps: &[Step; 4], at: [u32; 2]) -> [Range; 4] {
-    let colors = nearby(scene, at).map(|at| draw.color(at));
+    let shift = if scene.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT };
+    let colors = around(at, shift).map(|at| draw.color(at));
     let ranges: [Range; 4] = from_fn(|i| {
         let Range { low, high } =
             colors.iter().map(|color| Range::exactly(color[i])).fold(Range::exactly(colors[0][i]), Range::hull);
@@ -112,7 +112,7 @@ pub fn of_pixels(
         let is_reproduced = || {
             let is_drawn = clue.pixel != scene.target.background();
             let (actual, predicted) = (scene.target.decode(clue.pixel), predict(&draw, scene, steps, clue.at));
-            nearby(scene, clue.at).into_iter().any(|at| draw.covers(at) == is_drawn)
+            around(clue.at, TRIANGLE_SHIFT).into_iter().any(|at| draw.covers(at) == is_drawn)
                 && (!is_drawn || channels.clone().all(|i| predicted[i].contains(actual[i])))
         };
         is_reproduced() || (!is_wrong && !is_rejected(&expectations[clue.scene], clue.at, pixel))
@@ -135,15 +135,15 @@ pub fn of_values(setting: Setting, wrong: &[Reading], right: &[Reading]) -> Diag
     })
 }
 
-/// Those of `suspects` that would clearly fail this work. A driver that passed it can't have them.
-pub fn faults_failing(work: &Work, setting: Setting, suspects: Faults) -> Faults {
+/// Those of `suspects` that would clearly fail this work, beside the `given` faults.
+pub fn faults_failing(work: &Work, setting: Setting, given: Faults, suspects: Faults) -> Faults {
     let mut failing = Faults::EMPTY;
     // `probe` is cheap, and spares `fails` the faults that change nothing.
     let mut try_suspects = |probe: &dyn Fn(&Driver) -> Pixel, fails: &dyn Fn(&Driver) -> bool| {
-        let faultless = driver(Faults::EMPTY, setting);
-        let usual = probe(&faultless);
-        for fault in faultless.faults_in_question().iter().filter(|&fault| suspects.has(fault)) {
-            let faulty = driver(Faults::EMPTY.with(fault), setting);
+        let without = driver(given, setting);
+        let usual = probe(&without);
+        for fault in without.faults_in_question().iter().filter(|&fault| suspects.has(fault)) {
+            let faulty = driver(given.with(fault), setting);
             if !failing.has(fault) && probe(&faulty) != usual && fails(&faulty) {
                 failing = failing.with(fault);
             }
@@ -158,7 +158,7 @@ pub fn faults_failing(work: &Work, setting: Setting, suspects: Faults) -> Faults
                     let expectation = Expectation::new(scene, setting);
                     let (draw, steps) = (driver.prepare(scenes, index), expectation.steps(at).color);
                     let predicted = predict(&draw, scene, &steps, at);
-                    let is_lost = nearby(scene, at).into_iter().all(|at| !draw.covers(at));
+                    let is_lost = around(at, TRIANGLE_SHIFT).into_iter().all(|at| !draw.covers(at));
                     let is_apart = |a: Range, b: Range| a.high < b.low || b.high < a.low;
                     let mut ways = expectation.samples(at);
                     !expectation.is_open()

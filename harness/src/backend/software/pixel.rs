@@ -52,7 +52,10 @@ impl Draw<'_> {
         let shares = self.shares(at);
         let is_clipped = self.scene.clipping && !(0.0..=1.0).contains(&self.interpolate(shares, |corner| corner.depth));
         let is_lost = self.scene.process_vertices && self.driver.has(Fault::ProcessedNotDrawn);
-        shares.iter().all(|&share| share >= 0.0) && !is_clipped && !is_lost
+        // A line or a point covers what lies within half a pixel of it.
+        let nearest = [self.interpolate(shares, |corner| corner.x), self.interpolate(shares, |corner| corner.y)];
+        let is_near = (nearest[0] - at[0]).abs() <= 0.5 && (nearest[1] - at[1]).abs() <= 0.5;
+        shares.iter().all(|&share| share >= 0.0) && is_near && !is_clipped && !is_lost
     }
 
     /// Converts a colour to the target's format.

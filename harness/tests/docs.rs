@@ -1,0 +1,121 @@
+//! The pages that are made from the code's own tables. `FOGCHECK_UPDATE_DOCS=1` writes them anew.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use fogcheck::backend::software::Fault;
+use fogcheck_cases::{Case, suite};
+use fogcheck_oracle::{Grade, Member, Quirk, Rule};
+
+const RULES_INTRODUCTION: &str = "\
+# Direct3D 9's fog and lighting rules
+
+What PC Direct3D 9 does, with the evidence for each point. f is the fog factor: 1 keeps the surface's colour and 0
+gives the fog's. d is a distance. This page is made from `oracle/src/rule.rs`; `fogcheck explain RULE` lists all of a
+rule's cases.
+
+| grade | evidence | can fail a driver |
+|---|---|---|
+| documented | Microsoft's Direct3D 9 documentation, whose page titles are quoted, or Microsoft's D3D9On12 | yes |
+| observed | Results that the Wine project's Direct3D 9 tests, named here, hold to be true on Windows | yes |
+| unsettled | None, or sources that conflict. Its cases have status `info` and record what the driver does | no |
+
+What Windows was seen to do outranks the documentation. This project has run nothing on Windows itself.
+
+A **variant** is a point on which Windows drivers differ. Either behaviour is accepted, but a driver has to keep to
+one, which a few fixed scenes determine before any case runs. A **candidate** is a possible answer to an unsettled
+question; where a settled case touches the question, each candidate is accepted.
+";
+
+const SECTIONS: [(&str, &str); 7] = [
+    ("formula", "Formulas"),
+    ("source", "Where the factor comes from\n\nThe first rule that applies decides, down to `source.specular-alpha`."),
+    ("distance", "Distance"),
+    ("interpolation", "Interpolation"),
+    ("blend", "The blend"),
+    ("light", "Lights\n\nLighting is worked out for each vertex, in eye space."),
+    ("draw", "State"),
+];
+
+const FAULTS_INTRODUCTION: &str = "\
+# The fault catalogue
+
+Each fault can be switched on in the software backend with `fogcheck run --fault NAME`, and is what a diagnosis names.
+A fault of an unsettled rule shows in `info` cases and fails nobody. This page is made from
+`harness/src/backend/software/fault.rs`. A source is a release, or a GitHub repository with an issue, a pull request
+or a commit.
+
+| fault | cause | rule | source |
+|---|---|---|---|
+";
+
+/// Keeps a formula's characters from being read as Markdown.
+fn escaped(text: &str) -> String {
+    text.replace('|', "\\|").replace('*', "\\*").replace(" _", " \\_")
+}
+
+/// The rule's cases, grouped by the first three parts of their names.
+fn case_groups(rule: Rule, suite: &[Case]) -> String {
+    let mut groups: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for case in suite.iter().filter(|case| case.rule == rule) {
+        let depth = if case.name.starts_with("fog.") && !case.name.starts_with("fog.cross.") { 3 } else { 2 };
+        groups.entry(case.name.split('.').take(depth).collect::<Vec<_>>().join(".")).or_default().push(&case.name);
+    }
+    let describe = |(start, names): (String, Vec<&str>)| match names[..] {
+        [name] => format!("`{name}`"),
+        _ => format!("{} in `{start}`", names.len()),
+    };
+    groups.into_iter().map(describe).collect::<Vec<_>>().join(", ")
+}
+
+fn rules_page() -> String {
+    let (mut page, suite, mut listed) = (String::from(RULES_INTRODUCTION), suite(), 0);
+    for (prefix, title) in SECTIONS {
+        writeln!(page, "\n## {title}\n\n| rule | grade | statement | evidence | cases |\n|---|---|---|---|---|")
+            .unwrap();
+        for &rule in Rule::ALL.iter().filter(|rule| rule.id.split('.').next() == Some(prefix)) {
+            let mut statement = escaped(rule.statement);
+            for quirk in Quirk::ALL.iter().filter(|quirk| quirk.rule == rule) {
+                let word = if quirk.is_variant() { "Variant" } else { "Candidate" };
+                write!(statement, " {word} `{}`: {}, in place of {}.", quirk.name, quirk.effect, quirk.usual).unwrap();
+            }
+            if rule.grade == Grade::Open {
+                statement += " A scene that raises this question accepts any result.";
+            }
+            let (id, grade, cases) = (rule.id, rule.grade.name(), case_groups(rule, &suite));
+            writeln!(page, "| `{id}` | {grade} | {statement} | {} | {cases} |", escaped(rule.evidence)).unwrap();
+            listed += 1;
+        }
+    }
+    assert_eq!(listed, Rule::ALL.len(), "a rule belongs to no section");
+    page
+}
+
+fn faults_page() -> String {
+    let row = |fault: &Fault| {
+        format!(
+            "| `{}` | {} | `{}` | {} |\n",
+            fault.name,
+            escaped(fault.cause),
+            fault.rule.id,
+            fault.source.unwrap_or("")
+        )
+    };
+    FAULTS_INTRODUCTION.to_owned() + &Fault::ALL.iter().map(row).collect::<String>()
+}
+
+#[test]
+fn the_pages_of_rules_and_faults_match_the_code() {
+    for (name, page) in [("rules.md", rules_page()), ("faults.md", faults_page())] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name);
+        if std::env::var_os("FOGCHECK_UPDATE_DOCS").is_some() {
+            std::fs::write(&path, &page).unwrap();
+        }
+        let stored = std::fs::read_to_string(&path).unwrap();
+        assert!(
+            stored.lines().eq(page.lines()),
+            "docs/{name} is out of date: run this test with FOGCHECK_UPDATE_DOCS=1"
+        );
+    }
+}
