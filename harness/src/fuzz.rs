@@ -4,37 +4,51 @@ mod shrink;
 
 use std::collections::BTreeMap;
 
-use fogcheck_cases::{Case, lay_out, random};
-use fogcheck_oracle::Scene;
-use fogcheck_reports::Status;
+use fogcheck_cases::{Case, lay_out, random, suite};
+use fogcheck_oracle::{Member, Rule, Scene};
+use fogcheck_reports::{Setup, Status, findings};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use proptest::tuple::TupleValueTree;
 use rayon::prelude::*;
 
 use crate::backend::Mishap;
+use crate::backend::software::{Fault, Faults};
 use crate::runner::{Checked, Runner};
 
 const BATCH: u32 = 256;
 /// So many scenes in a row share the states that cost a driver a new shader.
 const SCENES_ALIKE: u32 = 32;
-/// So many passing scenes are kept, to refute wrong diagnoses, and so many failing ones. All are counted.
-const PASSES_KEPT: u64 = 4096;
-const FAILURES_KEPT: u64 = 100_000;
 
 pub struct Fuzzer<'a> {
-    pub runner: &'a Runner<'a>,
+    pub runner: Runner<'a>,
     pub seed: u64,
     pub count: u32,
 }
 
-/// The scenes that were kept, each as a case named by its number, and the statuses of all.
 #[derive(Default)]
 pub struct Tally {
-    pub cases: Vec<Case>,
-    pub checked: Vec<Checked>,
-    pub counts: BTreeMap<Status, u64>,
-    pub skip_reason: Option<String>,
+    pub statuses: BTreeMap<Status, u64>,
+    pub causes: BTreeMap<Cause, Group>,
+    /// Why a scene was skipped, if one was.
+    pub skip_reason: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    Mishap(Status),
+    /// With the rule that the scene is about.
+    Unexplained(Rule),
+    Fault(Fault),
+}
+
+/// The scenes that fail for one cause.
+pub struct Group {
+    pub scenes: u64,
+    /// The number of the first of them that has the fewest other causes, and its row's detail.
+    pub example: u32,
+    pub detail: String,
+    example_causes: usize,
 }
 
 /// Scenes at their places, with their numbers.
@@ -64,22 +78,37 @@ fn current_scene(choices: &impl ValueTree<Value = (Vec<u16>, Vec<u16>)>) -> Scen
 
 impl Fuzzer<'_> {
     /// Calls `progress` with the number of scenes in each finished batch.
-    pub fn run(&self, progress: impl Fn(u64)) -> anyhow::Result<Tally> {
+    pub fn run(&mut self, progress: impl Fn(u64)) -> anyhow::Result<Tally> {
         let mut tally = Tally::default();
+        let mut knows_faults = false;
+        self.runner.known_faults = Some(Faults::EMPTY);
         for first in (0..self.count).step_by(BATCH as usize) {
-            let Batch { numbers, scenes, mut skip_reasons } = self.batch(first);
+            let Batch { numbers, scenes, skip_reasons } = self.batch(first);
+            let mut checked = self.check(&scenes)?;
+            if !knows_faults && checked.iter().any(|checked| checked.row.status == Status::Fail) {
+                self.learn_faults()?;
+                knows_faults = true;
+                checked = self.check(&scenes)?;
+            }
             progress((scenes.len() + skip_reasons.len()) as u64);
-            if !skip_reasons.is_empty() {
-                *tally.counts.entry(Status::Skip).or_default() += skip_reasons.len() as u64;
-                tally.skip_reason = skip_reasons.pop();
+            for reason in skip_reasons {
+                *tally.statuses.entry(Status::Skip).or_default() += 1;
+                tally.skip_reason = reason;
             }
-            let mut results: Vec<_> = numbers.into_iter().zip(self.check(&scenes)?).zip(scenes).collect();
-            results.sort_by_key(|&((number, _), _)| number);
-            for ((number, checked), scene) in results {
-                tally.add(number, scene, checked);
-            }
+            numbers.into_iter().zip(checked).for_each(|(number, checked)| tally.add(number, checked));
         }
         Ok(tally)
+    }
+
+    /// One random scene fits many faults by chance, so the suite has to say which ones the driver has.
+    fn learn_faults(&mut self) -> anyhow::Result<()> {
+        self.runner.known_faults = None;
+        let suite = suite();
+        let run = self.runner.run(Setup::default(), &Vec::from_iter(&suite), || ())?;
+        let found: Vec<_> = findings(&run).diagnosed.iter().map(|finding| finding.faults[0]).collect();
+        self.runner.known_faults =
+            Some(Fault::ALL.iter().copied().filter(|fault| found.contains(&fault.name)).collect());
+        Ok(())
     }
 
     /// The batch that holds scene `number`.
@@ -122,20 +151,31 @@ impl Fuzzer<'_> {
     }
 }
 
+/// What a scene's failure is put down to; nothing if it did not fail.
+fn causes(checked: &Checked) -> Vec<Cause> {
+    match checked.row.status {
+        Status::Fail if checked.diagnosis.is_empty() => vec![Cause::Unexplained(checked.rule)],
+        Status::Fail => checked.diagnosis.faults().map(Cause::Fault).collect(),
+        status => Vec::from_iter(status.is_failure().then_some(Cause::Mishap(status))),
+    }
+}
+
 impl Tally {
-    fn add(&mut self, number: u32, scene: Scene, mut checked: Checked) {
-        let status = checked.row.status;
-        let count = self.counts.entry(status).or_default();
-        *count += 1;
-        if status != Status::Skip && *count <= if status.is_failure() { FAILURES_KEPT } else { PASSES_KEPT } {
-            // Zeros in front keep the names in order.
-            checked.row.case = format!("{number:010}");
-            (checked.picture, checked.failures) = (None, Vec::new());
-            let case = Case::of_scenes(checked.row.case.clone(), String::new(), vec![scene]);
-            // One scene fits many faults by chance, so their rules say little.
-            checked.row.rule = case.rule.id.into();
-            self.cases.push(case);
-            self.checked.push(checked);
+    fn add(&mut self, number: u32, checked: Checked) {
+        *self.statuses.entry(checked.row.status).or_default() += 1;
+        let causes = causes(&checked);
+        for &cause in &causes {
+            let this = || Group {
+                scenes: 0,
+                example: number,
+                detail: checked.row.detail.clone(),
+                example_causes: causes.len(),
+            };
+            let group = self.causes.entry(cause).or_insert_with(this);
+            if causes.len() < group.example_causes {
+                *group = Group { scenes: group.scenes, ..this() };
+            }
+            group.scenes += 1;
         }
     }
 }

@@ -7,7 +7,6 @@ pub mod formula_table;
 pub mod fuzz;
 pub mod input;
 pub mod repro;
-pub mod results;
 pub mod runner;
 pub mod scene_file;
 pub mod selection;

@@ -4,6 +4,7 @@ mod calibration;
 mod curves;
 mod describe;
 mod question;
+mod results;
 mod scenes;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -14,10 +15,10 @@ pub use describe::inputs as describe_inputs;
 use fogcheck_cases::{Case, Curve, Work};
 use fogcheck_oracle::{Expectation, Member, Outcome, Pixel, Profile, Rule, Scene, Set, Setting};
 use fogcheck_protocol::formula_name;
-use fogcheck_reports::{FailedSample, Row, SceneNote, Status};
+use fogcheck_reports::{FailedSample, Row, Run, SceneNote, Setup, Status};
 use rayon::prelude::*;
 
-use crate::backend::software::Fault;
+use crate::backend::software::{Fault, Faults};
 use crate::backend::{Backend, Mishap};
 use crate::diagnosis::Diagnosis;
 
@@ -31,12 +32,16 @@ pub struct Runner<'a> {
     backend: &'a dyn Backend,
     /// The profile, and the quirks that the driver was found to have.
     pub setting: Setting,
+    /// The driver's faults, where they are known. A failure is then put down to those or to nothing.
+    pub known_faults: Option<Faults>,
     departures: Set<Rule>,
 }
 
 /// What came of one case.
 pub struct Checked {
     pub row: Row,
+    /// The rule that the case is about.
+    pub rule: Rule,
     pub diagnosis: Diagnosis,
     /// Worst first.
     pub failures: Vec<FailedSample>,
@@ -92,6 +97,7 @@ impl Checked {
         };
         Self {
             row,
+            rule: case.rule,
             diagnosis: Diagnosis::default(),
             failures: Vec::new(),
             picture: None,
@@ -116,8 +122,8 @@ impl Checked {
         row.samples += 1;
     }
 
-    fn blame(&mut self, case: &Case, diagnosis: Diagnosis) {
-        let rule = diagnosis.broken_rule(case.rule);
+    fn blame(&mut self, diagnosis: Diagnosis) {
+        let rule = diagnosis.broken_rule(self.rule);
         (self.row.rule, self.row.grade) = (rule.id.into(), rule.grade.name().into());
         self.row.fault = diagnosis.to_string();
         self.diagnosis = diagnosis;
@@ -136,11 +142,15 @@ impl<'a> Runner<'a> {
         };
         let departures = device.departs_from.iter().map(find_rule).collect::<anyhow::Result<_>>()?;
         let setting = calibration::calibrate(backend, Setting::new(profile, &device.capabilities))?;
-        Ok(Self { backend, setting, departures })
+        Ok(Self { backend, setting, known_faults: None, departures })
     }
 
-    /// Checks each case, and calls `progress` after each.
-    pub fn check_all(&self, cases: &[&Case], progress: impl Fn() + Sync) -> anyhow::Result<Vec<Checked>> {
+    /// Checks each case, and calls `progress` after each. `setup` says how the run was started.
+    pub fn run(&self, setup: Setup, cases: &[&Case], progress: impl Fn() + Sync) -> anyhow::Result<Run> {
+        Ok(results::gather(setup, self.backend.device(), self.setting, cases, self.check_all(cases, progress)?))
+    }
+
+    fn check_all(&self, cases: &[&Case], progress: impl Fn() + Sync) -> anyhow::Result<Vec<Checked>> {
         let answered = |case: &Case| {
             let work = case.work();
             let answer = self.answer(case, &work);
@@ -177,7 +187,7 @@ impl<'a> Runner<'a> {
         let pixels = self.backend.draw(scenes)?;
         let judge = |(scene, pixels): (&Scene, &[Pixel])| {
             let scenes = std::slice::from_ref(scene);
-            scenes::judge(&Case::of_scenes("scene".into(), String::new(), scenes.into()), scenes, pixels, self.setting)
+            scenes::judge(&Case::of_scenes("scene".into(), String::new(), scenes.into()), scenes, pixels, self)
         };
         Ok(scenes::split(scenes, &pixels).collect::<Vec<_>>().into_par_iter().map(judge).collect())
     }
@@ -232,7 +242,7 @@ impl<'a> Runner<'a> {
         };
         let mut checked = match (work, &answer) {
             (Work::Scenes(scenes), Answer::Pixels(pixels)) if case.rule.grade.is_settled() => {
-                scenes::judge(case, scenes, pixels, self.setting)
+                scenes::judge(case, scenes, pixels, self)
             }
             (Work::Scenes(scenes), Answer::Pixels(pixels)) => question::record(case, scenes, pixels, self.setting),
             (Work::Curves(curves), Answer::Values(values)) => curves::judge(case, curves, values, self.setting),
@@ -258,7 +268,7 @@ impl<'a> Runner<'a> {
             Err((_, reason)) => Some(format!("it failed, and gave no result when it was run again: {reason}")),
         };
         if let Some(change) = change {
-            checked.blame(case, Diagnosis::default());
+            checked.blame(Diagnosis::default());
             (checked.row.status, checked.row.detail) = (Status::Flaky, change);
         } else if let Work::Scenes(scenes) = &work
             && scenes.len() > 1
@@ -268,7 +278,7 @@ impl<'a> Runner<'a> {
             checked.row.detail = STALE_DETAIL.into();
             if checked.diagnosis.is_empty() {
                 checked.is_stale = true;
-                checked.blame(case, Diagnosis::of(Fault::StaleState));
+                checked.blame(Diagnosis::of(Fault::StaleState));
             }
         }
         Ok(checked)

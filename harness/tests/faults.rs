@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use fogcheck::backend::software::{Fault, Faults, Software};
 use fogcheck::backend::{Backend, Device, Mishap};
-use fogcheck::results::gather;
-use fogcheck::runner::{Checked, Runner};
+use fogcheck::runner::Runner;
 use fogcheck_cases::{CALIBRATED, Case, Work, suite};
 use fogcheck_oracle::{Formula, Member, Pixel, Profile, Quirk, Quirks, Scene};
 use fogcheck_reports::{Kind, Run, Setup, Status, findings};
@@ -41,9 +40,7 @@ static THINNED: LazyLock<Vec<Case>> = LazyLock::new(|| {
 });
 
 fn run(backend: &dyn Backend, cases: &[Case]) -> Run {
-    let (runner, cases) = (Runner::start(backend, Profile::Fp32).unwrap(), Vec::from_iter(cases));
-    let checked: Vec<Checked> = runner.check_all(&cases, || ()).unwrap();
-    gather(Setup::default(), backend.device(), runner.setting, &cases, checked)
+    Runner::start(backend, Profile::Fp32).unwrap().run(Setup::default(), &Vec::from_iter(cases), || ()).unwrap()
 }
 
 fn with(faults: &[Fault]) -> Software {

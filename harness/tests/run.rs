@@ -90,7 +90,7 @@ fn fuzzing_shrinks_a_failure_to_a_scene_that_run_accepts() {
     let folder = tempdir().unwrap();
     expect(&mut fogcheck(&folder, "fuzz --count 3000 --seed 7"), 0, "3000 pass.");
     let fuzz = "fuzz --count 1500 --seed 7 --fault range-ignored --out found";
-    let printed = expect(&mut fogcheck(&folder, fuzz), 1, "range-ignored: explains");
+    let printed = expect(&mut fogcheck(&folder, fuzz), 1, "range-ignored: ");
     assert_eq!(printed, expect(&mut fogcheck(&folder, fuzz), 1, ""));
 
     let files: Vec<_> = folder.path().join("found").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();

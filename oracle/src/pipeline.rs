@@ -166,10 +166,11 @@ impl<'a, N: Number> Pipeline<'a, N> {
     fn blend_with_target(&self, color: [N; 4]) -> [N; 4] {
         let Some(mode) = self.scene.alpha_blend else { return color };
         let (background, alpha) = (unpack(BACKGROUND, color[3]), color[3]);
-        let step = match self.scene.target.channels()[0] {
-            Encoding::Unorm(max) => 1.0 / f64::from(max),
-            Encoding::Half => half::f16::EPSILON.into(),
-            Encoding::Single => f32::EPSILON.into(),
+        // An integer target clamps a colour before it blends it.
+        let (color, step) = match self.scene.target.channels()[0] {
+            Encoding::Unorm(max) => (color.map(N::saturate), 1.0 / f64::from(max)),
+            Encoding::Half => (color, half::f16::EPSILON.into()),
+            Encoding::Single => (color, f32::EPSILON.into()),
         };
         std::array::from_fn(|channel| {
             let blended = match mode {

@@ -10,7 +10,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::print;
 use crate::backend::{Backend, Options};
-use crate::results;
 use crate::runner::Runner;
 use crate::selection::Selection;
 
@@ -80,10 +79,10 @@ impl Judging {
         let backend = open()?;
         let runner = Runner::start(&*backend, self.profile)?;
         let bar = progress_bar(cases.len() as u64);
-        let checked = runner.check_all(&cases, || bar.inc(1));
-        bar.finish_and_clear();
         let setup = Setup { filters: selection.filters.clone(), shard: selection.shard.map(Into::into), ..setup };
-        let run = results::gather(setup, backend.device(), runner.setting, &cases, checked?);
+        let run = runner.run(setup, &cases, || bar.inc(1));
+        bar.finish_and_clear();
+        let run = run?;
         drop(backend);
 
         let names = known.iter().map(|case| case.name.as_str()).collect();

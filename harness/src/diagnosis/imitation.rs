@@ -80,11 +80,13 @@ fn shade(draw: &Draw, at: [u32; 2]) -> Shading {
     (draw.color(at.map(|at| at as f32)).map(f32::to_bits), draw.pixel(at))
 }
 
-/// The faults that reproduce the `wrong` pixels, and leave the `right` ones passing.
+/// The faults that reproduce the `wrong` pixels, and leave the `right` ones passing: any in the catalogue, or
+/// those among the `known` that matter here.
 pub fn of_pixels(
     scenes: &[Scene],
     expectations: &[Expectation],
     setting: Setting,
+    known: Option<Faults>,
     wrong: &[Clue],
     right: &[Clue],
 ) -> Diagnosis {
@@ -101,7 +103,7 @@ pub fn of_pixels(
             _ => [0..3, 3..4].into_iter().for_each(add),
         }
     }
-    search(setting, trials.len(), |driver, index| {
+    search(setting, known, trials.len(), |driver, index| {
         let Trial { clue, is_wrong, channels, steps, faultless } = &trials[index];
         let (scene, draw) = (&scenes[clue.scene], driver.prepare(scenes, clue.scene));
         let (color, pixel) = shade(&draw, clue.at);
@@ -110,10 +112,12 @@ pub fn of_pixels(
             return !is_wrong;
         }
         let is_reproduced = || {
-            let is_drawn = clue.pixel != scene.target.background();
             let (actual, predicted) = (scene.target.decode(clue.pixel), predict(&draw, scene, steps, clue.at));
-            around(clue.at, TRIANGLE_SHIFT).into_iter().any(|at| draw.covers(at) == is_drawn)
-                && (!is_drawn || channels.clone().all(|i| predicted[i].contains(actual[i])))
+            let has_that_color = channels.clone().all(|i| predicted[i].contains(actual[i]));
+            let is_blank = clue.pixel == scene.target.background();
+            around(clue.at, TRIANGLE_SHIFT)
+                .into_iter()
+                .any(|at| if draw.covers(at) { has_that_color } else { is_blank })
         };
         is_reproduced() || (!is_wrong && !is_rejected(&expectations[clue.scene], clue.at, pixel))
     })
@@ -122,7 +126,7 @@ pub fn of_pixels(
 /// The faults that reproduce the `wrong` values, and leave the `right` ones passing.
 pub fn of_values(setting: Setting, wrong: &[Reading], right: &[Reading]) -> Diagnosis {
     let faultless = driver(Faults::EMPTY, setting);
-    search(setting, wrong.len() + right.len(), |driver, index| {
+    search(setting, None, wrong.len() + right.len(), |driver, index| {
         let Reading { formula, input, value } = *wrong.get(index).unwrap_or_else(|| &right[index - wrong.len()]);
         let (imitated, usual) = (driver.evaluate(&formula, input), faultless.evaluate(&formula, input));
         if imitated == usual {

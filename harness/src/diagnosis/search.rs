@@ -22,10 +22,19 @@ struct Search<'a> {
 }
 
 /// `fits` tells whether a driver would have given one of the `clue_count` samples. The wrong samples come first.
-pub fn search(setting: Setting, clue_count: usize, fits: impl Fn(&Driver, usize) -> bool) -> Diagnosis {
+pub fn search(
+    setting: Setting,
+    known: Option<Faults>,
+    clue_count: usize,
+    fits: impl Fn(&Driver, usize) -> bool,
+) -> Diagnosis {
     let search = Search { setting, clue_count, fits: &fits };
-    let Some(mut faults) = search.complete(Faults::EMPTY) else { return Diagnosis::default() };
     let fits_all = |faults| search.misfits(faults).next().is_none();
+    let fitting = match known {
+        Some(known) => fits_all(known).then_some(known),
+        None => search.complete(Faults::EMPTY),
+    };
+    let Some(mut faults) = fitting else { return Diagnosis::default() };
     for fault in faults.iter() {
         if fits_all(faults.toggled(fault)) {
             faults = faults.toggled(fault);
@@ -33,7 +42,8 @@ pub fn search(setting: Setting, clue_count: usize, fits: impl Fn(&Driver, usize)
     }
     let alternatives = |fault| {
         let others = faults.toggled(fault);
-        Fault::ALL.iter().copied().filter(|&other| !others.has(other) && fits_all(others.with(other))).collect()
+        let stands_in = |other| known.is_none() && !others.has(other) && fits_all(others.with(other));
+        Fault::ALL.iter().copied().filter(|&other| other == fault || stands_in(other)).collect()
     };
     Diagnosis(faults.iter().map(alternatives).collect())
 }

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 
 use fogcheck_oracle::Scene;
 use fogcheck_oracle::scene::Rect;
-use fogcheck_reports::{Row, Status};
 use proptest::strategy::ValueTree;
 use serde_json::Value;
 
-use super::{Fuzzer, choices, current_scene};
+use super::{Cause, Fuzzer, causes, choices, current_scene};
 use crate::repro::shortest_sequence;
 
 /// Each step draws once. A step that crashes restarts the driver, so those get fewer.
@@ -16,28 +15,30 @@ const STEPS: usize = 2500;
 const CRASHING_STEPS: usize = 12;
 
 impl Fuzzer<'_> {
-    /// A minimal scene with the status of `example`, a row of the [`Tally`](super::Tally), and a result that `is_alike`
-    /// accepts. If the scene fails only after others, those come with it and nothing is shrunk.
-    pub fn shrink(&self, example: &Row, is_alike: &dyn Fn(&Row) -> bool) -> anyhow::Result<Vec<Scene>> {
-        let number = example.case.parse()?;
-        let last_fails = |scenes: &[Scene]| {
-            let last = self.check(scenes)?.pop();
-            anyhow::Ok(last.is_some_and(|last| last.row.status == example.status && is_alike(&last.row)))
-        };
-        let fails = |scene: &Scene| {
-            let is_drawable = scene.check().is_ok() && self.runner.reason_to_skip(scene).is_none();
-            anyhow::Ok(is_drawable && last_fails(std::slice::from_ref(scene))?)
-        };
-
+    /// A minimal scene that fails for the same cause as scene `number`, and for no further one. If that scene fails
+    /// only after others, those come with it and nothing is shrunk.
+    pub fn shrink(&self, number: u32, cause: Cause) -> anyhow::Result<Vec<Scene>> {
+        let causes_of_last = |scenes: &[Scene]| anyhow::Ok(self.check(scenes)?.last().map(causes).unwrap_or_default());
         let mut choices = choices(self.seed, number);
         let mut scene = current_scene(&choices);
-        if !fails(&scene)? {
+        let at_first = causes_of_last(std::slice::from_ref(&scene))?;
+        if !at_first.contains(&cause) {
             let batch = self.batch(number);
             let end = batch.numbers.iter().position(|&other| other == number).expect("a scene is in its own batch");
-            return Ok(shortest_sequence(&batch.scenes[..=end], last_fails)?.into());
+            let fails = |scenes: &[Scene]| causes_of_last(scenes).map(|causes| causes.contains(&cause));
+            return Ok(shortest_sequence(&batch.scenes[..=end], fails)?.into());
         }
+        let fails = |scene: &Scene| {
+            if scene.check().is_err() || self.runner.reason_to_skip(scene).is_some() {
+                return anyhow::Ok(false);
+            }
+            let causes = causes_of_last(std::slice::from_ref(scene))?;
+            Ok(causes.contains(&cause) && causes.len() <= at_first.len())
+        };
+
+        let is_mishap = matches!(cause, Cause::Mishap(_));
         let mut has_moved = choices.simplify();
-        for _ in 0..if example.status == Status::Fail { STEPS } else { CRASHING_STEPS } {
+        for _ in 0..if is_mishap { CRASHING_STEPS } else { STEPS } {
             if !has_moved {
                 break;
             }
@@ -49,7 +50,7 @@ impl Fuzzer<'_> {
                 choices.complicate()
             };
         }
-        if example.status != Status::Fail {
+        if is_mishap {
             return Ok(vec![scene]);
         }
 

@@ -55,7 +55,7 @@ pub fn judge(case: &Case, curves: &[Curve], values: &[Vec<u32>], setting: Settin
     checked.picture = Some(picture(&curves[wrong[0].1], &values[wrong[0].1], setting.profile));
     let wrong: Vec<_> = wrong.into_iter().map(|(.., reading)| reading).collect();
     checked.row.kind = wrong.iter().map(kind).max();
-    checked.blame(case, diagnosis::of_values(setting, &wrong, &right));
+    checked.blame(diagnosis::of_values(setting, &wrong, &right));
     checked
 }
 

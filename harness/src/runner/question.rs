@@ -54,8 +54,8 @@ pub fn record(case: &Case, scenes: &[Scene], pixels: &[Pixel], setting: Setting)
     let mut checked = Checked::new(case, Status::Info, format!("seen: {seen}"));
     checked.row.undecided_samples = clues.len() as u64;
     if let Some(&clue) = misfit {
-        let diagnosis = diagnosis::of_pixels(scenes, &expectations, setting, &[clue], &[]);
-        checked.blame(case, diagnosis.about(case.rule));
+        let diagnosis = diagnosis::of_pixels(scenes, &expectations, setting, None, &[clue], &[]);
+        checked.blame(diagnosis.about(case.rule));
     }
     checked
 }

@@ -4,7 +4,7 @@ use fogcheck_cases::Case;
 use fogcheck_oracle::{Expectation, Outcome, Pixel, Profile, Scene, Setting, Verdict};
 use fogcheck_reports::{Kind, Status};
 
-use super::{Checked, FAILURES_KEPT, describe};
+use super::{Checked, FAILURES_KEPT, Runner, describe};
 use crate::diagnosis::{self, Clue};
 
 /// One judged pixel.
@@ -29,7 +29,12 @@ pub fn split<'a>(scenes: &'a [Scene], mut pixels: &'a [Pixel]) -> impl Iterator<
     })
 }
 
-pub fn judge(case: &Case, scenes: &[Scene], pixels: &[Pixel], setting: Setting) -> Checked {
+pub fn judge(
+    case: &Case,
+    scenes: &[Scene],
+    pixels: &[Pixel],
+    &Runner { setting, known_faults, .. }: &Runner,
+) -> Checked {
     let mut checked = Checked::new(case, Status::Skip, String::new());
     let expectations: Vec<_> = scenes.iter().map(|scene| Expectation::new(scene, setting)).collect();
     // For each scene, its worst and its last failing sample, and its last passing one.
@@ -72,7 +77,7 @@ pub fn judge(case: &Case, scenes: &[Scene], pixels: &[Pixel], setting: Setting) 
     }
     checked.picture = Some(describe::picture(&drawn, &expectations, &worst));
     let wrong: Vec<_> = worst.iter().map(Judged::clue).chain(last_wrong).collect();
-    checked.blame(case, diagnosis::of_pixels(scenes, &expectations, setting, &wrong, &right));
+    checked.blame(diagnosis::of_pixels(scenes, &expectations, setting, known_faults, &wrong, &right));
     checked
 }
 

@@ -129,6 +129,9 @@ impl Draw<'_> {
         }
         if let Some(mode) = scene.alpha_blend {
             color = if driver.has(Fault::FogAfterFrameBlend) { color } else { fog(color) };
+            if let Encoding::Unorm(_) = scene.target.channels()[0] {
+                color = color.map(saturate);
+            }
             let background = floats(BACKGROUND);
             color = match mode {
                 AlphaBlend::Over => mix(background, color, color[3]),

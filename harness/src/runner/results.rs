@@ -7,10 +7,10 @@ use fogcheck_oracle::{Member, Quirk, Rule, Setting};
 use fogcheck_reports::{FaultNote, RuleNote, Run, Setup, Status};
 use rayon::prelude::*;
 
+use super::Checked;
 use crate::backend::Device;
 use crate::backend::software::{Fault, Faults};
 use crate::diagnosis::faults_failing;
-use crate::runner::Checked;
 
 /// Completes `setup`, which says how the run was started, and stores each case's result with it.
 pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], checked: Vec<Checked>) -> Run {
