@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use crate::backend::Mishap;
 use crate::backend::software::{Fault, Faults};
+use crate::diagnosis::Diagnosis;
 use crate::runner::{Checked, Runner};
 
 const BATCH: u32 = 256;
@@ -126,13 +127,24 @@ impl Fuzzer<'_> {
         Batch { numbers, scenes, skip_reasons }
     }
 
+    /// Draws each scene with an unexplained failure alone. If that has no such failure, the scenes before it were to blame.
+    fn with_stale_state_named(&self, scenes: &[Scene], mut checked: Vec<Checked>) -> anyhow::Result<Vec<Checked>> {
+        let is_unexplained = |checked: &Checked| checked.row.status == Status::Fail && checked.diagnosis.is_empty();
+        for (scene, checked) in scenes.iter().zip(&mut checked).skip(1) {
+            if is_unexplained(checked) && !self.check(std::slice::from_ref(scene))?.iter().any(is_unexplained) {
+                checked.diagnosis = Diagnosis::of(Fault::StaleState);
+            }
+        }
+        Ok(checked)
+    }
+
     /// A batch that crashes or hangs is halved until the scene at fault stands alone.
     fn check(&self, scenes: &[Scene]) -> anyhow::Result<Vec<Checked>> {
         if scenes.is_empty() {
             return Ok(Vec::new());
         }
         let (status, reason) = match self.runner.check_each(scenes) {
-            Ok(checked) => return Ok(checked),
+            Ok(checked) => return self.with_stale_state_named(scenes, checked),
             Err(Mishap::Crash(reason)) => (Status::Crash, reason),
             Err(Mishap::Timeout(reason)) => (Status::Timeout, reason),
             Err(Mishap::Fatal(error)) => return Err(error),

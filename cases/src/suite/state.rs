@@ -1,11 +1,11 @@
 //! `state.*`: one state changes between two draws, which a driver may fail to notice.
 
-use fogcheck_oracle::scene::{LightType, PixelShader, StateRoute};
+use fogcheck_oracle::scene::{LightType, PixelShader, StateRoute, VertexShader};
 use fogcheck_oracle::{FogMode, Rule, Scene};
 
 use super::Suite;
 use crate::dice::Dice;
-use crate::stage::{Camera, Feed, Recipe, Stage};
+use crate::stage::{Camera, Feed, Recipe, Stage, Writes};
 
 /// A state's name, and a way to change it.
 type Change = (&'static str, fn(&mut Stage, &mut Dice));
@@ -79,6 +79,16 @@ pub fn add(suite: &mut Suite) {
                 });
             }
         }
+        let description = "Only the vertex type changes, so the same vertex shader is bypassed and then runs again.";
+        suite.add_scenes(&format!("state.fog.vertex-type{route_name}"), Rule::CurrentState, description, move |dice| {
+            let shaded = Feed::Shader(VertexShader::Vs11, Writes::OFog);
+            let recipes = [Recipe::PLAIN, Recipe::table(FogMode::Linear), Recipe::vertex(FogMode::Exp)];
+            let bypass = |stage: &mut Stage, dice: &mut Dice| stage.feed(Feed::RhwPastShader, dice);
+            let round = |recipe: Recipe| {
+                there_and_back(recipe.seen(Camera::Identity).fed(shaded).stage(dice), bypass, route, dice)
+            };
+            recipes.into_iter().flat_map(round).collect()
+        });
         for (state, change) in LIGHT_CHANGES {
             let description = format!("Only the {state} changes between lit draws.");
             suite.add_scenes(

@@ -35,6 +35,10 @@ fn leeway(value: f32, reference: f32, accepted: Range) -> f32 {
     width / 2.0 + 4e-6 + 0.004 * (value - reference).abs().min(1.0)
 }
 
+fn shift(scene: &Scene) -> f32 {
+    if scene.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT }
+}
+
 /// The corners of the patch that a driver may have shown at a pixel.
 fn around([x, y]: [u32; 2], shift: f32) -> [[f32; 2]; 4] {
     [[-shift, -shift], [-shift, shift], [shift, -shift], [shift, shift]].map(|[dx, dy]| [x as f32 + dx, y as f32 + dy])
@@ -42,8 +46,7 @@ fn around([x, y]: [u32; 2], shift: f32) -> [[f32; 2]; 4] {
 
 /// The values that each stored channel may have, were the driver's faults those of `draw`.
 fn predict(draw: &Draw, scene: &Scene, steps: &[Step; 4], at: [u32; 2]) -> [Range; 4] {
-    let shift = if scene.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT };
-    let colors = around(at, shift).map(|at| draw.color(at));
+    let colors = around(at, shift(scene)).map(|at| draw.color(at));
     let ranges: [Range; 4] = from_fn(|i| {
         let Range { low, high } =
             colors.iter().map(|color| Range::exactly(color[i])).fold(Range::exactly(colors[0][i]), Range::hull);
@@ -73,11 +76,13 @@ struct Trial {
     faultless: Shading,
 }
 
-/// The bits of a colour before its conversion, and the pixel.
-type Shading = ([u32; 4], Pixel);
+/// For each channel, what shows that a fault touches a sample: the colour's bits on both sides of it, and its code.
+type Shading = [[u32; 3]; 4];
 
-fn shade(draw: &Draw, at: [u32; 2]) -> Shading {
-    (draw.color(at.map(|at| at as f32)).map(f32::to_bits), draw.pixel(at))
+fn shade(draw: &Draw, scene: &Scene, at: [u32; 2]) -> Shading {
+    let [first, .., last] = around(at, shift(scene));
+    let (first, last, pixel) = (draw.color(first), draw.color(last), draw.pixel(at));
+    from_fn(|i| [first[i].to_bits(), last[i].to_bits(), pixel[i]])
 }
 
 /// The faults that reproduce the `wrong` pixels, and leave the `right` ones passing: any in the catalogue, or
@@ -93,7 +98,8 @@ pub fn of_pixels(
     let mut trials = Vec::new();
     for (index, &clue) in wrong.iter().chain(right).enumerate() {
         let (target, expectation) = (scenes[clue.scene].target, &expectations[clue.scene]);
-        let faultless = shade(&driver(Faults::EMPTY, setting).prepare(scenes, clue.scene), clue.at);
+        let faultless =
+            shade(&driver(Faults::EMPTY, setting).prepare(scenes, clue.scene), &scenes[clue.scene], clue.at);
         let steps = expectation.steps(clue.at).color;
         let mut add = |channels| trials.push(Trial { clue, is_wrong: index < wrong.len(), channels, steps, faultless });
         // A wrong alpha beside a wrong colour is likely to have a cause of its own.
@@ -106,8 +112,7 @@ pub fn of_pixels(
     search(setting, known, trials.len(), |driver, index| {
         let Trial { clue, is_wrong, channels, steps, faultless } = &trials[index];
         let (scene, draw) = (&scenes[clue.scene], driver.prepare(scenes, clue.scene));
-        let (color, pixel) = shade(&draw, clue.at);
-        if channels.clone().all(|i| (color[i], pixel[i]) == (faultless.0[i], faultless.1[i])) {
+        if shade(&draw, scene, clue.at)[channels.clone()] == faultless[channels.clone()] {
             // A sample that barely fails is within the leeway of the right result, which explains nothing.
             return !is_wrong;
         }
@@ -119,7 +124,7 @@ pub fn of_pixels(
                 .into_iter()
                 .any(|at| if draw.covers(at) { has_that_color } else { is_blank })
         };
-        is_reproduced() || (!is_wrong && !is_rejected(&expectations[clue.scene], clue.at, pixel))
+        is_reproduced() || (!is_wrong && !is_rejected(&expectations[clue.scene], clue.at, draw.pixel(clue.at)))
     })
 }
 

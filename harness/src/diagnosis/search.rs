@@ -31,7 +31,10 @@ pub fn search(
     let search = Search { setting, clue_count, fits: &fits };
     let fits_all = |faults| search.misfits(faults).next().is_none();
     let fitting = match known {
-        Some(known) => fits_all(known).then_some(known),
+        // A driver may be spared one of its faults on a path that no case singles out.
+        Some(known) => {
+            [known].into_iter().chain(known.iter().map(|fault| known.toggled(fault))).find(|&set| fits_all(set))
+        }
         None => search.complete(Faults::EMPTY),
     };
     let Some(mut faults) = fitting else { return Diagnosis::default() };

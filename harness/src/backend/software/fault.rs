@@ -197,6 +197,8 @@ table! {
         "A draw uses an earlier draw's state: a change of fog state alone marks nothing dirty.", Some("doitsujin/dxvk 6589966fc")),
     StaleProjection("stale-projection", Rule::CurrentState,
         "The choice between Z and W is not made again when only the projection changes.", None),
+    StaleBypass("stale-bypass", Rule::CurrentState,
+        "Once XYZRHW vertices have bypassed a vertex shader, it stays bypassed until another one is set.", Some("Wine 10.0")),
     StaleLight("stale-light", Rule::CurrentState,
         "A change to a light alone does not reach the shader.", None),
     BlockDropsFog("block-drops-fog", Rule::CurrentState,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use fogcheck_oracle::Scene;
-use fogcheck_oracle::scene::{Lighting, Matrix, StateRoute};
+use fogcheck_oracle::scene::{Lighting, Matrix, StateRoute, VertexType};
 
 use super::{Driver, Fault};
 
@@ -49,6 +49,15 @@ impl Driver {
         }
         if lights_from != index {
             scene.to_mut().lighting.lights.clone_from(&scenes[lights_from].lighting.lights);
+        }
+        let shader =
+            |scene: &Scene| (scene.vertex_shader, scene.vertices[0].o_fog.is_some(), scene.vertices[0].o_d1.is_some());
+        let mut with_this_shader = scenes[..index].iter().rev().take_while(|earlier| shader(earlier) == shader(&scene));
+        if scene.vertex_shader.is_some()
+            && with_this_shader.any(|earlier| earlier.vertex_type == VertexType::XyzRhw)
+            && self.has(Fault::StaleBypass)
+        {
+            scene.to_mut().vertex_shader = None;
         }
         // The light stays on until a later scene has a use for its index.
         let count = |scene: &Scene| scene.lighting.lights.len();

@@ -105,10 +105,12 @@ impl Driver {
     }
 
     fn vertex_factor(&self, scene: &Scene, mode: FogMode, distance: f32) -> f32 {
-        // The two stages differ in nothing but start = end.
-        let is_step = scene.process_vertices && scene.fog.start == scene.fog.end && self.has(Fault::ProcessedEqualStep);
-        let stage = if is_step { FogStage::Table } else { FogStage::Vertex };
-        let factor = self.fog_curve(&scene.fog.formula(stage, mode), distance);
+        let fog = scene.fog.formula(FogStage::Vertex, mode);
+        let is_equal = scene.process_vertices && mode == FogMode::Linear && fog.start == fog.end;
+        let factor = match is_equal && self.has(Fault::ProcessedEqualStep) {
+            true => f32::from(distance < fog.end),
+            false => self.fog_curve(&fog, distance),
+        };
         match factor {
             _ if self.quirks.has(Quirk::ByteVertexFactor) => to_byte(factor),
             _ if self.quirks.has(Quirk::LateFactorClamp) => factor,
