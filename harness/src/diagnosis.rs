@@ -6,7 +6,7 @@ mod search;
 use std::fmt;
 
 use fogcheck_oracle::Rule;
-pub use imitation::{Clue, Reading, faults_failing, of_pixels, of_values};
+pub use imitation::{Clue, Reading, faults_failing, is_rejected, of_pixels, of_values};
 
 use crate::backend::software::{Fault, Faults};
 

@@ -9,6 +9,7 @@ use fogcheck_reports::{Baseline, Run, Setup, Status, plain, prepare_output, summ
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::print;
+use crate::backend::software::Faults;
 use crate::backend::{Backend, Options};
 use crate::runner::Runner;
 use crate::selection::Selection;
@@ -42,6 +43,9 @@ pub struct Judging {
     /// Write this run's results to the baseline, keeping its reasons
     #[arg(long, requires = "baseline")]
     pub update_baseline: bool,
+    // With this, the benchmark measures what diagnosis costs.
+    #[arg(long, hide = true)]
+    no_diagnosis: bool,
     /// The folder for the results
     #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     pub out: PathBuf,
@@ -77,7 +81,8 @@ impl Judging {
         prepare_output(&self.out)?;
 
         let backend = open()?;
-        let runner = Runner::start(&*backend, self.profile)?;
+        let mut runner = Runner::start(&*backend, self.profile)?;
+        runner.known_faults = self.no_diagnosis.then_some(Faults::EMPTY);
         let bar = progress_bar(cases.len() as u64);
         let setup = Setup { filters: selection.filters.clone(), shard: selection.shard.map(Into::into), ..setup };
         let run = runner.run(setup, &cases, || bar.inc(1));

@@ -63,7 +63,7 @@ fn predict(draw: &Draw, scene: &Scene, steps: &[Step; 4], at: [u32; 2]) -> [Rang
     from_fn(|i| Range { low: low[i], high: high[i] })
 }
 
-fn is_rejected(expectation: &Expectation, at: [u32; 2], pixel: Pixel) -> bool {
+pub fn is_rejected(expectation: &Expectation, at: [u32; 2], pixel: Pixel) -> bool {
     matches!(expectation.judge(at, pixel).outcome, Outcome::Fail | Outcome::NotDrawn)
 }
 
