@@ -54,6 +54,7 @@ crate::table! {
     OddProjectionZ("odd-projection-z", Rule::OddProjection, None, "W", "Z"),
     UnsetProjectionW("unset-projection-w", Rule::UnsetProjection, None, "Z", "W"),
     UnsetProjectionOne("unset-projection-one", Rule::UnsetProjection, None, "Z", "a distance of 1"),
+    BiasedLines("biased-lines", Rule::LineBias, None, "no bias", "the bias"),
     WrittenDepth("written-depth", Rule::DepthOutput, None, "the interpolated depth", "the written depth"),
     DividedEye("divided-eye", Rule::ProjectiveEye, None, "at xyz", "at xyz divided by w"),
     LateFactorClamp("late-factor-clamp", Rule::FactorClampOrder, None, "before interpolation", "after interpolation"),

@@ -133,6 +133,9 @@ fn distances(suite: &mut Suite) {
         wide_bounds(stage);
         (stage.scene.projection, stage.scene.projection_never_set) = (IDENTITY, true);
     });
+    suite.ask("line-bias", Rule::LineBias, Recipe { shape: Shape::Point, ..Z_FOG }, |stage, _| {
+        stage.scene.depth_bias = 0.04;
+    });
     suite.ask("odepth", Rule::DepthOutput, Recipe { pixel_shader: Some(PixelShader::Ps20), ..Z_FOG }, |stage, _| {
         stage.scene.o_depth = Some(stage.distance() / 2.0);
     });

@@ -92,7 +92,9 @@ impl<N: Number> Factor<N> {
                     if trail.has(Quirk::AffineFactor) { Measure::Screen { bias: zero } } else { Measure::Space };
                 (placed.map(|vertex| if scene.process_vertices { vertex.depth } else { vertex.clip_z }), measure)
             } else {
-                (placed.map(|vertex| vertex.depth), Measure::Screen { bias: zero.like(scene.depth_bias) })
+                let is_biased = scene.depth_bias != 0.0 && (scene.vertices.len() == 3 || trail.has(Quirk::BiasedLines));
+                let bias = if is_biased { zero.like(scene.depth_bias) } else { zero };
+                (placed.map(|vertex| vertex.depth), Measure::Screen { bias })
             }
         };
         if scene.depth_bias < 0.0 || distances.iter().any(|distance| distance.middle() < 0.0) {

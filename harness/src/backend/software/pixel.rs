@@ -155,7 +155,7 @@ impl Draw<'_> {
             Fogging::Distance(fog, _) => (fog, from_vertices()),
             Fogging::Table(fog, kind) => {
                 let depth = self.interpolate(on_screen, |corner| corner.depth);
-                let bias = self.scene.depth_bias;
+                let bias = if self.scene.vertices.len() == 3 { self.scene.depth_bias } else { 0.0 };
                 let mut biased =
                     depth + if bias != 0.0 && driver.has(Fault::DepthBiasDoubled) { 2.0 * bias } else { bias };
                 if biased > 1.0 && driver.has(Fault::DepthCapped) {
