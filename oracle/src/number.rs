@@ -122,7 +122,7 @@ impl Number for f32 {
     fn fog_curve(self, fog: &Fog) -> Self {
         match fog.mode {
             FogMode::Linear => (fog.end - self) / (fog.end - fog.start),
-            FogMode::Exp if self * fog.density < 0.0 => 1.0 / (-self).fog_factor(fog),
+            FogMode::Exp if self.is_sign_negative() != fog.density.is_sign_negative() => 1.0 / (-self).fog_factor(fog),
             FogMode::Exp | FogMode::Exp2 => self.fog_factor(fog),
         }
     }

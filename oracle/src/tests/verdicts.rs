@@ -1,7 +1,7 @@
 //! What is accepted of a pixel, and of a single formula.
 
 use super::lights::{lamp, lit};
-use super::{CENTRE, wall};
+use super::{CENTRE, point, translation, wall};
 use crate::FogMode::{Exp, Linear};
 use crate::scene::{Light, LightType};
 use crate::{
@@ -118,4 +118,14 @@ fn a_blend_whose_terms_overflow_is_undecided() {
     let blend = |color, factor| Formula::Blend(Blend { color, fog_color: color }).accepted(factor, Profile::Fp16);
     assert!(blend(40_000.0, 2.0).is_undecided());
     assert!(!blend(65_504.0, 1.0).is_undecided());
+}
+
+#[test]
+fn a_driver_may_multiply_all_three_matrices_out_first() {
+    let mut scene = point([0.0, 0.0, 4097.0]).in_perspective().table_fog(Linear);
+    (scene.world, scene.view) = (translation([0.0, 0.0, -4096.0]), translation([0.0, 0.0, 1.0]));
+    scene.projection[2][3] = 0.3;
+    let w = Expectation::new(&scene, Setting::default()).steps(CENTRE).distance.unwrap();
+    let multiplied_out = 4097.0 * 0.3 - 4095.0 * 0.3;
+    assert!((multiplied_out - w.reference).abs() > 1e-5 && w.accepted.contains(multiplied_out));
 }
