@@ -102,6 +102,7 @@ fn table_fog() -> Vec<(&'static str, Scene)> {
         ("w, an odd projection", Scene { projection: PROJECTIVE, ..near() }.table_fog(Exp)),
         ("z, biased", Scene { depth_bias: 0.07, ..shaded() }.table_fog(Linear)),
         ("z, biased below 0", Scene { depth_bias: -0.7, ..near() }.table_fog(Linear).between(-0.6, 1.3)),
+        ("z, a biased line", first(2, Scene { depth_bias: 0.07, ..near() }).table_fog(Linear)),
         ("z, from 0", wall(0.0).table_fog(Linear)),
         ("z, negative", wall(-0.3).table_fog(Exp2).between(-1.0, 2.0)),
         ("z, at a step", wall(0.3).table_fog(Linear).between(0.3, 0.3)),
