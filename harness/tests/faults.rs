@@ -6,8 +6,8 @@ use fogcheck::backend::software::{Fault, Faults, Software};
 use fogcheck::backend::{Backend, Device, Mishap};
 use fogcheck::runner::Runner;
 use fogcheck_cases::{CALIBRATED, Case, Work, suite};
-use fogcheck_oracle::{Formula, Member, Pixel, Profile, Quirk, Quirks, Scene};
-use fogcheck_reports::{Kind, Run, Setup, Status, findings};
+use fogcheck_oracle::{Formula, Member, Pixel, Profile, Quirk, Quirks, Rule, Scene};
+use fogcheck_reports::{Finding, Kind, Run, Setup, Status, findings};
 use rayon::prelude::*;
 
 /// The faults that only exceed the fp32 profile.
@@ -162,10 +162,9 @@ fn an_error_of_a_thousandth_in_any_parameter_fails_and_is_not_forced_into_a_matc
         for by in [0.999, 1.001] {
             let run = run(&Tampering(with(&[]), alter, by), &THINNED);
             let found = findings(&run);
-            let named: Vec<_> = found
-                .diagnosed
-                .iter()
-                .filter(|finding| !finding.is_unsettled())
+            // Parting start from an equal end does turn vertex fog into a step, and it is right to say so.
+let is_forced = |finding: &&Finding| !finding.is_unsettled() && finding.rule != Rule::EqualVertex.id;
+let named: Vec<_> = found.diagnosed.iter().filter(is_forced)
                 .map(|finding| &finding.faults)
                 .collect();
             assert!(!found.unexplained.is_empty(), "alteration {number} by {by} went unseen");

@@ -102,7 +102,7 @@ table! {
     EqualVertexStep("equal-vertex-step", Rule::EqualVertex,
         "With start = end, vertex fog is a step, as table fog is.", Some("doitsujin/dxvk 5805")),
     ProcessedEqualStep("processed-equal-step", Rule::EqualVertex,
-        "With start = end, the vertex fog of ProcessVertices is a step, although that of a draw is not.", Some("Wine 8.0")),
+        "With start = end, the vertex fog of ProcessVertices is a step.", Some("Wine 8.0")),
     EqualEpsilon("equal-epsilon", Rule::EqualTable,
         "With start = end, end is nudged up to avoid the division, which blurs the step.", Some("SwiftShader")),
     BoundsSorted("bounds-sorted", Rule::ReversedVertex,
