@@ -163,10 +163,8 @@ fn an_error_of_a_thousandth_in_any_parameter_fails_and_is_not_forced_into_a_matc
             let run = run(&Tampering(with(&[]), alter, by), &THINNED);
             let found = findings(&run);
             // Parting start from an equal end does turn vertex fog into a step, and it is right to say so.
-let is_forced = |finding: &&Finding| !finding.is_unsettled() && finding.rule != Rule::EqualVertex.id;
-let named: Vec<_> = found.diagnosed.iter().filter(is_forced)
-                .map(|finding| &finding.faults)
-                .collect();
+            let is_forced = |finding: &&Finding| !finding.is_unsettled() && finding.rule != Rule::EqualVertex.id;
+            let named: Vec<_> = found.diagnosed.iter().filter(is_forced).map(|finding| &finding.faults).collect();
             assert!(!found.unexplained.is_empty(), "alteration {number} by {by} went unseen");
             assert!(named.is_empty(), "alteration {number} by {by} was put down to {named:?}");
         }

@@ -183,8 +183,9 @@ crate::table! {
         "A device with FOGVERTEXCLAMPED clamps oFog at each vertex. Others may clamp after interpolation instead.",
         "\"D3DPMISCCAPS\"; D3D9On12"),
     ColorPerspective("interpolation.color", Documented,
-        "A device with COLORPERSPECTIVE corrects colours for perspective.",
-        "\"D3DCAPS9\""),
+        "Values are taken at pixel centres, which lie on whole coordinates. A device with COLORPERSPECTIVE corrects \
+         colours for perspective.",
+        "\"Rasterization Rules\", \"D3DCAPS9\""),
     FactorBits("interpolation.factor-bits", Observed,
         "A device with FOGANDSPECULARALPHA keeps more than 8 bits of a vertex's factor. Others may pass it in a byte.",
         "test_fog; \"D3DPMISCCAPS\""),

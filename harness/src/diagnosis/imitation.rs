@@ -106,7 +106,7 @@ pub fn of_pixels(
         let (accepted, actual) = (expectation.sample(clue.at).accepted, target.decode(clue.pixel));
         match from_fn(|i| accepted[i].contains(actual[i])) {
             [true, true, true, _] | [_, _, _, true] => add(0..target.channels().len()),
-            _ => [0..3, 3..4].into_iter().for_each(add),
+            _ => [3..4, 0..3].into_iter().for_each(add),
         }
     }
     search(setting, known, trials.len(), |driver, index| {
@@ -144,15 +144,15 @@ pub fn of_values(setting: Setting, wrong: &[Reading], right: &[Reading]) -> Diag
     })
 }
 
-/// Those of `suspects` that would clearly fail this work, beside the `given` faults.
-pub fn faults_failing(work: &Work, setting: Setting, given: Faults, suspects: Faults) -> Faults {
+/// Those of `suspects` that would clearly fail this work. A driver that passed it can't have them.
+pub fn faults_failing(work: &Work, setting: Setting, suspects: Faults) -> Faults {
     let mut failing = Faults::EMPTY;
     // `probe` is cheap, and spares `fails` the faults that change nothing.
     let mut try_suspects = |probe: &dyn Fn(&Driver) -> Pixel, fails: &dyn Fn(&Driver) -> bool| {
-        let without = driver(given, setting);
+        let without = driver(Faults::EMPTY, setting);
         let usual = probe(&without);
         for fault in without.faults_in_question().iter().filter(|&fault| suspects.has(fault)) {
-            let faulty = driver(given.with(fault), setting);
+            let faulty = driver(Faults::EMPTY.with(fault), setting);
             if !failing.has(fault) && probe(&faulty) != usual && fails(&faulty) {
                 failing = failing.with(fault);
             }

@@ -32,12 +32,7 @@ pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], 
     let suspects = if setup.shard.is_some() { Fault::ALL.iter().copied().collect() } else { named };
     let passing = cases.iter().zip(&checked).filter(|(_, checked)| checked.row.status == Status::Pass);
     let passing: Vec<_> = passing.map(|(&case, _)| case).collect();
-    let mut refuted = refutations(Faults::EMPTY, suspects, setting, &passing);
-    // One fault may hide another in a case that passes, so a suspect has to fall beside those that stand as well.
-    let standing: Faults = named.iter().filter(|fault| !refuted.contains_key(fault)).collect();
-    if standing != Faults::EMPTY {
-        refuted = refutations(standing, refuted.keys().copied().collect(), setting, &passing);
-    }
+    let mut refuted = refutations(suspects, setting, &passing);
     if checked.iter().any(|checked| checked.is_stale) {
         // Stale state was seen for a fact, whether or not it is the kind that the rasteriser imitates.
         refuted.remove(&Fault::StaleState);
@@ -64,13 +59,8 @@ fn rule_note(rule: Rule) -> RuleNote {
     RuleNote { statement: rule.statement.into(), grade: rule.grade.name().into(), evidence: rule.evidence.into() }
 }
 
-/// For each suspect, the first of the `passing` cases that it would have failed beside the `given` faults.
-fn refutations<'a>(
-    given: Faults,
-    suspects: Faults,
-    setting: Setting,
-    passing: &[&'a Case],
-) -> BTreeMap<Fault, &'a Case> {
+/// For each suspect, the first of the `passing` cases that it would have failed.
+fn refutations<'a>(suspects: Faults, setting: Setting, passing: &[&'a Case]) -> BTreeMap<Fault, &'a Case> {
     /// Most suspects fall early, and later rounds need not try them again.
     const CASES_A_ROUND: usize = 32;
     let mut refuted = BTreeMap::new();
@@ -79,7 +69,7 @@ fn refutations<'a>(
         if left == Faults::EMPTY {
             break;
         }
-        let failing: Vec<_> = round.par_iter().map(|case| faults_failing(&case.work(), setting, given, left)).collect();
+        let failing: Vec<_> = round.par_iter().map(|case| faults_failing(&case.work(), setting, left)).collect();
         for (&case, faults) in round.iter().zip(failing) {
             faults.iter().for_each(|fault| _ = refuted.entry(fault).or_insert(case));
         }

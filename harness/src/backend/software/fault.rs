@@ -129,8 +129,14 @@ table! {
     // Interpolation and blend
     DistanceInterpolated("distance-interpolated", Rule::InterpolateFactor,
         "Vertex fog interpolates the distance, and runs its formula for each pixel.", Some("Wine 8.0")),
+    HalfPixelOff("half-pixel-off", Rule::ColorPerspective,
+        "Pixel centres lie at half coordinates, as in later APIs, so every gradient is shifted.", Some("Wine 10.0, Vulkan renderer")),
     FlatFog("flat-fog", Rule::FlatShading,
         "Flat shading flattens the factor too.", None),
+    FlatLastVertex("flat-last-vertex", Rule::FlatShading,
+        "Flat shading takes the last vertex's colours, as OpenGL does.", None),
+    FlatIgnored("flat-ignored", Rule::FlatShading,
+        "Colours are interpolated under flat shading.", Some("Wine 10.0, Vulkan renderer")),
     Sm3FlatIgnored("sm3-flat-ignored", Rule::FlatShading,
         "With model 3 shaders the diffuse colour is interpolated under flat shading.", Some("Wine 8.0")),
     ClampOrder("clamp-order", Rule::OFogClampOrder,
@@ -155,6 +161,8 @@ table! {
         "Fog is applied before the texture, which then tints the fog.", Some("iXit/Mesa-3D 117")),
     FogAfterFrameBlend("fog-after-frame-blend", Rule::BeforeFrameBlend,
         "Fog is applied after frame-buffer blending.", None),
+    Ps1NotDrawn("ps1-not-drawn", Rule::AfterShader,
+        "Nothing is drawn with a 1.x pixel shader, although the device claims to run them.", Some("Wine 10.0, Vulkan renderer")),
     PixelShaderUnfogged("pixel-shader-unfogged", Rule::AfterShader,
         "No fog is applied after a 1.x or 2.x pixel shader.", None),
 

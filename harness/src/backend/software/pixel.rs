@@ -27,9 +27,12 @@ impl Driver {
         let fogging = self.fogging(&scene, projection);
         let mut corners =
             from_fn(|i| self.shade_vertex(&scene, &scene.vertices[i.min(scene.vertices.len() - 1)], fogging));
+        if self.has(Fault::HalfPixelOff) {
+            corners = corners.map(|corner: Output| Output { x: corner.x - 0.5, y: corner.y - 0.5, ..corner });
+        }
         let is_model_3 = scene.pixel_shader == Some(PixelShader::Ps30);
-        if scene.flat_shading && !(is_model_3 && self.has(Fault::Sm3FlatIgnored)) {
-            let first: Output = corners[0];
+        if scene.flat_shading && !self.has(Fault::FlatIgnored) && !(is_model_3 && self.has(Fault::Sm3FlatIgnored)) {
+            let first = corners[if self.has(Fault::FlatLastVertex) { 2 } else { 0 }];
             for corner in &mut corners {
                 (corner.diffuse, corner.specular) = (first.diffuse, first.specular);
                 if self.has(Fault::FlatFog) {
@@ -51,10 +54,12 @@ impl Draw<'_> {
     pub fn covers(&self, at: [f32; 2]) -> bool {
         let shares = self.shares(at);
         let is_clipped = self.scene.clipping && !(0.0..=1.0).contains(&self.interpolate(shares, |corner| corner.depth));
-        let is_lost = self.scene.process_vertices && self.driver.has(Fault::ProcessedNotDrawn);
+        let is_model_1 = matches!(self.scene.pixel_shader, Some(PixelShader::Ps11 | PixelShader::Ps14));
+        let is_lost = (self.scene.process_vertices && self.driver.has(Fault::ProcessedNotDrawn))
+            || (is_model_1 && self.driver.has(Fault::Ps1NotDrawn));
         // A line or a point covers what lies within half a pixel of it.
         let nearest = [self.interpolate(shares, |corner| corner.x), self.interpolate(shares, |corner| corner.y)];
-        let is_near = (nearest[0] - at[0]).abs() <= 0.5 && (nearest[1] - at[1]).abs() <= 0.5;
+        let is_near = (nearest[0] - at[0]).abs() < 0.5 && (nearest[1] - at[1]).abs() < 0.5;
         shares.iter().all(|&share| share >= 0.0) && is_near && !is_clipped && !is_lost
     }
 
