@@ -80,6 +80,14 @@ fn survive<T>(result: Result<T, Mishap>) -> anyhow::Result<Result<T, NoAnswer>> 
     }
 }
 
+/// A driver that swaps a quickly built shader for an optimised one changes the last bits, but not the result.
+fn is_same_failure(first: &Row, second: &Row) -> bool {
+    let is_close = |a: f64, b: f64| a == b || (a - b).abs() <= 1e-6 + 0.002 * a.min(b);
+    first.status == second.status
+        && is_close(first.max_error.into(), second.max_error.into())
+        && is_close(first.failed_samples as f64, second.failed_samples as f64)
+}
+
 impl Checked {
     pub fn new(case: &Case, status: Status, detail: String) -> Self {
         let row = Row {
@@ -264,7 +272,8 @@ impl<'a> Runner<'a> {
         let work = case.work();
         let change = match self.answer(case, &work)? {
             Ok(again) if again.digest() == checked.answer_digest => None,
-            Ok(_) => Some("it failed, and gave another result when it was run again".into()),
+            Ok(again) => (!is_same_failure(&checked.row, &self.judge(case, &work, Ok(again)).row))
+                .then(|| "it failed, and gave another result when it was run again".into()),
             Err((_, reason)) => Some(format!("it failed, and gave no result when it was run again: {reason}")),
         };
         if let Some(change) = change {

@@ -81,6 +81,16 @@ fn a_result_that_changes_is_flaky() {
 }
 
 #[test]
+fn a_failure_that_changes_in_its_last_bits_is_not_flaky() {
+    let draws = AtomicU32::new(0);
+    let darken = |_: &[Scene], pixels: &mut [Pixel]| {
+        let noise = draws.fetch_add(1, Ordering::Relaxed) % 2;
+        pixels.iter_mut().for_each(|pixel| pixel[0] = (f32::from_bits(pixel[0]) / 2.0).to_bits() + noise);
+    };
+    assert_eq!(row(&format!("{CASE}.float"), |_| (), darken).status, Status::Fail);
+}
+
+#[test]
 fn a_scene_that_is_right_alone_means_stale_state() {
     let repeat_the_first = |scenes: &[Scene], pixels: &mut [Pixel]| {
         if scenes.len() > 1 {

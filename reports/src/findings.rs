@@ -28,7 +28,7 @@ pub struct Finding<'a> {
     pub kind: Option<Kind>,
     /// The cases that it explains, wholly or with other faults.
     pub cases: Vec<&'a Row>,
-    /// The case with the fewest faults, then the fewest samples.
+    /// The case that names the fewest faults, then the one with the shortest name.
     pub example: &'a Row,
     /// The example's worst sample.
     pub sample: Option<&'a FailedSample>,
@@ -119,7 +119,10 @@ fn cover<'a>(run: &'a Run, mut open: Vec<Need<'a>>) -> Vec<Finding<'a>> {
 
 fn simplest<'a>(run: &'a Run, cases: &[&'a Row]) -> (&'a Row, Option<&'a FailedSample>) {
     // Among equals in their number of faults, a broken rule is a plainer example than a matter of precision.
-    let example = cases.iter().min_by_key(|row| (parts(row).count(), row.kind == Some(Kind::Precision), row.samples));
+    let example = cases.iter().min_by_key(|row| {
+        // A name grows with each state that a case adds.
+        (parts(row).flatten().count(), row.kind == Some(Kind::Precision), row.case.split('.').count(), row.samples)
+    });
     let example = example.expect("a group has a case");
     (example, run.worst_samples(&example.case).first())
 }

@@ -71,7 +71,7 @@ pub enum Status {
     /// The case asks an unsettled question, and records the driver's answer.
     Info,
     Skip,
-    /// The pixels changed when the case was drawn again.
+    /// The case failed, and gave another result when it was drawn again.
     Flaky,
     Crash,
     Timeout,
