@@ -95,10 +95,11 @@ fn rules_page() -> String {
 fn faults_page() -> String {
     let row = |fault: &Fault| {
         format!(
-            "| `{}` | {} | `{}` | {} |\n",
+            "| `{}` | {} | `{}`{} | {} |\n",
             fault.name,
             escaped(fault.cause),
             fault.rule.id,
+            if fault.is_of_precision() { ", precision only" } else { "" },
             fault.source.unwrap_or("")
         )
     };

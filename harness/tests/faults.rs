@@ -10,18 +10,6 @@ use fogcheck_oracle::{Formula, Member, Pixel, Profile, Quirk, Quirks, Rule, Scen
 use fogcheck_reports::{Finding, Kind, Run, Setup, Status, findings};
 use rayon::prelude::*;
 
-/// The faults that only exceed the fp32 profile.
-const OF_PRECISION: [Fault; 8] = [
-    Fault::EqualEpsilon,
-    Fault::ByteFactor,
-    Fault::Truncation,
-    Fault::RoundedTwice,
-    Fault::FiveBitsCutOff,
-    Fault::TenBitsCutOff,
-    Fault::CoarseReciprocal,
-    Fault::LightRangeExclusive,
-];
-
 /// Every case, with a few samples of each scene, which makes a run for each fault affordable.
 static THINNED: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let thin = |mut case: Case| {
@@ -81,13 +69,17 @@ fn misdiagnosis(fault: Fault, cases: &[Case]) -> Option<String> {
     let found = findings(&run);
     let kind = match fault {
         _ if !fault.rule.grade.is_settled() => None,
-        _ if OF_PRECISION.contains(&fault) => Some(Kind::Precision),
+        _ if fault.is_of_precision() => Some(Kind::Precision),
         _ => Some(Kind::Rule),
     };
     let named: Vec<_> = found.diagnosed.iter().map(|finding| (&finding.faults[..], finding.kind)).collect();
     let others_are_unsettled = named.iter().skip(1).all(|(_, kind)| kind.is_none());
     let unexplained: Vec<_> = found.unexplained.iter().flat_map(|group| &group.cases).map(|row| &row.case).collect();
-    let is_right = named.first() == Some(&(&[fault.name][..], kind)) && others_are_unsettled && unexplained.is_empty();
+    let gravest = run.rows.iter().filter_map(|row| row.kind).max();
+    let is_right = gravest == kind
+        && named.first() == Some(&(&[fault.name][..], kind))
+        && others_are_unsettled
+        && unexplained.is_empty();
     (!is_right).then(|| format!("{}: named {named:?}, unexplained {unexplained:?}", fault.name))
 }
 

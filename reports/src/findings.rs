@@ -136,13 +136,14 @@ impl<'a> Finding<'a> {
         let (example, sample) = simplest(run, &cases);
         let note = |fault: &str| run.notes.faults.get(fault);
         let causes = faults.iter().map(|fault| note(fault).map_or("", |note| &note.cause)).collect();
+        let is_of_precision = note(faults[0]).is_some_and(|note| note.is_of_precision);
         let rule = note(faults[0]).map_or(&example.rule, |note| &note.rule);
         Self {
             faults,
             causes,
             rule,
             rule_note: run.notes.rules.get(rule),
-            kind: gravest(&cases),
+            kind: gravest(&cases).map(|kind| if is_of_precision { Kind::Precision } else { kind }),
             cases,
             example,
             sample,

@@ -187,6 +187,9 @@ pub struct FaultNote {
     pub cause: String,
     /// The id of the rule that the fault breaks.
     pub rule: String,
+    /// Whether it only exceeds the precision policy, even where it meets a graver fault in one case.
+    #[serde(default)]
+    pub is_of_precision: bool,
     /// Where the fault was reported in public.
     pub source: Option<String>,
     /// A case that the driver passes and that this fault would fail. Such a fault is no diagnosis.

@@ -12,7 +12,7 @@ use super::scenes::Judged;
 const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
 /// A picture shows at most this many samples each way, and a plot every few of them.
 const PICTURE_SIDE: u32 = 32;
-const PLOT_POINTS: usize = 100;
+const PLOT_POINTS: usize = 64;
 
 pub fn failed_sample(
     case: &Case,

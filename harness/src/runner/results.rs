@@ -42,7 +42,10 @@ pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], 
     for fault in named.iter().chain(refuted.keys().copied()) {
         let refuted_by = refuted.get(&fault).map(|case| case.name.clone());
         let (cause, rule, source) = (fault.cause.into(), fault.rule.id.into(), fault.source.map(String::from));
-        run.notes.faults.insert(fault.name.into(), FaultNote { cause, rule, source, refuted_by });
+        run.notes.faults.insert(
+            fault.name.into(),
+            FaultNote { cause, rule, is_of_precision: fault.is_of_precision(), source, refuted_by },
+        );
     }
     let rules = cases.iter().map(|case| case.rule).chain(named.iter().map(|fault| fault.rule));
     run.notes.rules = rules.map(|rule| (rule.id.into(), rule_note(rule))).collect();

@@ -57,7 +57,8 @@ pub fn run(mut rows: Vec<Row>) -> Run {
         run.notes.rules.insert(row.rule.clone(), RuleNote { statement, grade: row.grade.clone(), evidence });
         for fault in row.fault.split(['|', '+']).filter(|fault| !fault.is_empty()) {
             let cause = format!("The driver has {fault}.");
-            let note = FaultNote { cause, rule: row.rule.clone(), source: None, refuted_by: None };
+            let note =
+                FaultNote { cause, rule: row.rule.clone(), is_of_precision: false, source: None, refuted_by: None };
             run.notes.faults.insert(fault.to_owned(), note);
         }
         if row.status == Status::Fail {

@@ -214,3 +214,20 @@ table! {
     BlockKeepsLight("block-keeps-light", Rule::CurrentState,
         "A state block does not record that a light is switched off.", Some("DXVK 2.6")),
 }
+
+impl Fault {
+    /// Whether a looser profile accepts it, so that it exceeds this project's policy and breaks no rule of Direct3D.
+    pub fn is_of_precision(self) -> bool {
+        matches!(
+            self,
+            Self::EqualEpsilon
+                | Self::ByteFactor
+                | Self::Truncation
+                | Self::RoundedTwice
+                | Self::FiveBitsCutOff
+                | Self::TenBitsCutOff
+                | Self::CoarseReciprocal
+                | Self::LightRangeExclusive
+        )
+    }
+}
