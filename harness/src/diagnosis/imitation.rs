@@ -39,9 +39,10 @@ fn shift(scene: &Scene) -> f32 {
     if scene.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT }
 }
 
-/// The corners of the patch that a driver may have shown at a pixel.
-fn around([x, y]: [u32; 2], shift: f32) -> [[f32; 2]; 4] {
-    [[-shift, -shift], [-shift, shift], [shift, -shift], [shift, shift]].map(|[dx, dy]| [x as f32 + dx, y as f32 + dy])
+/// The middle and the corners of the patch that a driver may have shown at a pixel.
+fn around([x, y]: [u32; 2], shift: f32) -> [[f32; 2]; 5] {
+    [[-shift, -shift], [-shift, shift], [0.0, 0.0], [shift, -shift], [shift, shift]]
+        .map(|[dx, dy]| [x as f32 + dx, y as f32 + dy])
 }
 
 /// The values that each stored channel may have, were the driver's faults those of `draw`.
@@ -112,8 +113,10 @@ pub fn of_pixels(
     search(setting, known, trials.len(), |driver, index| {
         let Trial { clue, is_wrong, channels, steps, faultless } = &trials[index];
         let (scene, draw) = (&scenes[clue.scene], driver.prepare(scenes, clue.scene));
-        if shade(&draw, scene, clue.at)[channels.clone()] == faultless[channels.clone()] {
-            // A sample that barely fails is within the leeway of the right result, which explains nothing.
+        // A sample that barely fails is within the leeway of the right result, so any fault would seem to fit it. Known
+        // faults need no such care: if the sample fits without them, none is left to name.
+        let is_untouched = shade(&draw, scene, clue.at)[channels.clone()] == faultless[channels.clone()];
+        if is_untouched && !(*is_wrong && known.is_some()) {
             return !is_wrong;
         }
         let is_reproduced = || {
