@@ -46,7 +46,8 @@ pub fn scene(states: Vec<u16>, values: Vec<u16>) -> Scene {
     scene.set_by = values.pick(&[[StateRoute::Calls; 14].as_slice(), &blocks].concat());
     scene.flat_shading = states.one_in(8);
     scene.texture = states.one_in(8).then(|| values.color());
-    scene.alpha_blend = states.one_in(16).then(|| states.pick(&[AlphaBlend::Over, AlphaBlend::Multiply]));
+    scene.alpha_blend =
+        states.one_in(16).then(|| states.pick(&[AlphaBlend::Over, AlphaBlend::Multiply, AlphaBlend::Add]));
     scene.fog.enable = !states.one_in(16);
     if scene.is_fixed_function() && states.one_in(3) {
         light(&mut stage, states, values);

@@ -9,7 +9,7 @@ mod scenes;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 pub use calibration::calibration_requests;
 pub use describe::inputs as describe_inputs;
 use fogcheck_cases::{Case, Curve, Work};
@@ -17,6 +17,7 @@ use fogcheck_oracle::{Expectation, Member, Outcome, Pixel, Profile, Rule, Scene,
 use fogcheck_protocol::formula_name;
 use fogcheck_reports::{FailedSample, Row, Run, SceneNote, Setup, Status};
 use rayon::prelude::*;
+pub use results::stored_setting;
 
 use crate::backend::software::{Fault, Faults};
 use crate::backend::{Backend, Mishap};
@@ -142,6 +143,10 @@ impl<'a> Runner<'a> {
     /// Draws the scenes that show which variants the driver follows.
     pub fn start(backend: &'a dyn Backend, profile: Profile) -> anyhow::Result<Self> {
         let device = backend.device();
+        ensure!(
+            profile != Profile::Exact || !device.formulas.is_empty(),
+            "the exact profile is for single formulas, and this backend evaluates none: use fp32, fp16 or legacy"
+        );
         let find_rule = |id: &String| {
             let rule = Rule::ALL.iter().copied().find(|rule| rule.id == id);
             rule.with_context(|| {

@@ -28,6 +28,8 @@ impl Selection {
     pub fn known_cases(&self) -> anyhow::Result<Vec<Case>> {
         let mut cases = suite();
         for path in &self.files {
+            let is_a_case = !path.exists() && cases.iter().any(|case| Path::new(&case.name) == path);
+            ensure!(!is_a_case, "{0} is a case, not a scene file: write --filter {0}", path.display());
             for file in scene_files(path)? {
                 cases.push(file_case(&file)?);
             }

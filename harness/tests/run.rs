@@ -50,6 +50,7 @@ fn a_baseline_passes_known_failures_and_fails_new_ones() {
         expect(&mut fogcheck(&folder, &format!("run {SOME} --baseline known.csv {words}")), status, text)
     };
     run("--fault exp-base-2", 2, "--update-baseline");
+    expect(&mut fogcheck(&folder, "run --baseline no/known.csv --update-baseline"), 2, "folder of the baseline");
     run("--fault exp-base-2 --update-baseline", 0, "Updated known.csv");
     assert!(read(&folder, "known.csv").contains("exp-base-2"));
     run("--fault exp-base-2", 0, "Against the baseline");
@@ -72,6 +73,7 @@ fn list_and_explain_know_cases_rules_and_faults() {
     let names = expect(&mut fogcheck(&folder, "list"), 0, "fog.table.w.exp2.perspective\n");
     assert_eq!(names.lines().count(), fogcheck_cases::suite().len());
     expect(&mut fogcheck(&folder, "list --filter light.spot"), 2, "try --filter 'light.spot*'");
+    expect(&mut fogcheck(&folder, "run light.sum.clamped"), 2, "write --filter light.sum.clamped");
     expect(&mut fogcheck(&folder, "list --faults"), 0, "z-for-w\tdistance.w\t");
     expect(&mut fogcheck(&folder, "explain fog.table.w.exp2.perspective"), 0, "Rule distance.w (documented)");
     expect(&mut fogcheck(&folder, "explain distance.z"), 0, "Variant clip-z");

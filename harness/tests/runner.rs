@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use fogcheck::backend::software::{Faults, Software};
 use fogcheck::backend::{Backend, Device, Mishap};
-use fogcheck::runner::{Runner, STALE_DETAIL};
+use fogcheck::runner::{Runner, STALE_DETAIL, stored_setting};
 use fogcheck::selection::one_case;
 use fogcheck_oracle::{Feature, Formula, Pixel, Profile, Quirks, Scene};
-use fogcheck_reports::{Kind, Row, Status};
+use fogcheck_reports::{Kind, Row, Setup, Status};
 
 const CASE: &str = "fog.table.w.linear.perspective";
 
@@ -60,6 +60,15 @@ fn a_device_without_w_fog_is_held_to_z_fog() {
     let row = row(CASE, |device| _ = device.capabilities.features.remove(&Feature::WFog), |_, _| ());
     assert_eq!(row.status, Status::Fail);
     assert!(row.fault.contains("w-for-z"), "{row:?}");
+}
+
+#[test]
+fn a_stored_run_remembers_that_the_device_lacked_w_fog() {
+    let mut backend = Double { device: faultless().device().clone(), alter: |_: &[Scene], _: &mut [Pixel]| () };
+    backend.device.capabilities.features.remove(&Feature::WFog);
+    let run = Runner::start(&backend, Profile::Legacy).unwrap().run(Setup::default(), &[], || ()).unwrap();
+    let setting = stored_setting(&run.setup).unwrap();
+    assert_eq!((setting.has_w_fog, setting.profile), (false, Profile::Legacy));
 }
 
 #[test]

@@ -175,6 +175,7 @@ impl<'a, N: Number> Pipeline<'a, N> {
         std::array::from_fn(|channel| {
             let blended = match mode {
                 AlphaBlend::Over => alpha.blend(color[channel], background[channel]),
+                AlphaBlend::Add => color[channel] + background[channel],
                 AlphaBlend::Multiply => color[channel] * background[channel],
             };
             blended.give_or_take(FRAME_BLEND_STEPS * step)

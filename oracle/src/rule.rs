@@ -269,6 +269,8 @@ crate::table! {
         "the documentation allows a negative falloff, yet promises a factor within 0..1"),
 
     CurrentState("draw.current-state", Documented,
-        "A draw uses the states that are set when it is made, by calls or by a state block.",
-        "\"State Blocks Save and Restore State\""),
+        "A draw uses the states that are set when it is made, by calls or by a state block. A new device has fog \
+         and range fog off, no modes, colour 0, start 0, end 1 and density 1; lighting and LOCALVIEWER on, and \
+         SPECULARENABLE off.",
+        "\"State Blocks Save and Restore State\", \"D3DRENDERSTATETYPE\""),
 }

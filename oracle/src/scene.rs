@@ -369,6 +369,8 @@ pub enum AlphaBlend {
     Over,
     /// `DESTCOLOR` and `ZERO`.
     Multiply,
+    /// `ONE` and `ONE`.
+    Add,
 }
 
 /// How a scene's changed states reach the device. The result is the same for each.

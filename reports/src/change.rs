@@ -51,9 +51,11 @@ impl From<&Row> for Outcome {
 }
 
 impl Outcome {
-    /// The outcome as a baseline stores it.
+    /// The outcome as a baseline stores it. A driver's last bits may change between runs, and with them one sample in
+    /// some hundreds.
     pub(crate) fn ceiling(self) -> Self {
-        Self { error: self.error.map(round_up), ..self }
+        let failed_samples = self.failed_samples.map(|count| count.saturating_add(count / 500));
+        Self { error: self.error.map(round_up), failed_samples, ..self }
     }
 
     /// Whether its kind or either figure lies above `other`'s.

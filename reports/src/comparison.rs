@@ -168,7 +168,9 @@ impl Comparison {
             let mut groups: BTreeMap<&Cause, Vec<&CaseChange>> = BTreeMap::new();
             self.with_verdict(verdict).for_each(|change| groups.entry(&change.cause).or_default().push(change));
             let mut groups = Vec::from_iter(groups);
-            groups.sort_by_key(|(_, changes)| Reverse(changes.len()));
+            // Known failures that grew bear their old cause, and are often the side effect of a new one.
+            let only_grew = |changes: &[&CaseChange]| changes.iter().all(|change| change.change == Change::Grew);
+            groups.sort_by_key(|(_, changes)| (only_grew(changes), Reverse(changes.len())));
             (!groups.is_empty()).then_some((title, groups))
         })
     }

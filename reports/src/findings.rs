@@ -158,7 +158,9 @@ impl<'a> Finding<'a> {
 
 impl<'a> Unexplained<'a> {
     fn new(run: &'a Run, rule: &'a str, cases: Vec<&'a Row>) -> Self {
-        let (example, sample) = simplest(run, &cases);
+        // A larger error is likely to hold a known fault's share too.
+        let example = cases.iter().min_by(|a, b| a.max_error.total_cmp(&b.max_error)).expect("a group has a case");
+        let (example, sample) = simplest(run, &[example]);
         let named = cases.iter().flat_map(|row| parts(row).flatten());
         let resembles = named.filter_map(|fault| Some((fault, refuted_by(run, fault)?))).collect();
         let kind = gravest(&cases).unwrap_or(Kind::Rule);

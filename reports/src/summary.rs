@@ -57,7 +57,7 @@ pub(crate) fn describe_sample(sample: &FailedSample) -> String {
 
 fn fault_lines(finding: &Finding, rank: usize) -> Vec<String> {
     let mut body = cause_lines(finding);
-    body.push(rule_line(finding.rule, finding.rule_note, finding.kind));
+    body.push(rule_line("Breaks rule", finding.rule, finding.rule_note, finding.kind));
     body.extend(example_lines(finding.example, finding.sample));
     under(format!("{rank}. {}: explains {}", finding.faults.join(" or "), counted(finding.cases.len(), "case")), body)
 }
@@ -71,7 +71,9 @@ fn unsettled_lines(finding: &Finding) -> Vec<String> {
 }
 
 fn unexplained_lines(group: &Unexplained) -> Vec<String> {
-    let mut body = vec![rule_line(group.rule, group.rule_note, Some(group.kind))];
+    // The cause is unknown, so the rule that the cases are about need not be the one that is broken.
+    let mut body =
+        vec![rule_line("No profile accepts the result. Checked under", group.rule, group.rule_note, Some(group.kind))];
     let resembles = group.resembles.iter().take(3);
     body.extend(resembles.map(|(fault, case)| format!("It resembles {fault}, which would also fail {case}")));
     body.extend(example_lines(group.example, group.sample));
@@ -86,12 +88,12 @@ fn cause_lines(finding: &Finding) -> Vec<String> {
     ["This run cannot tell them apart.".to_owned()].into_iter().chain(each).collect()
 }
 
-fn rule_line(id: &str, note: Option<&RuleNote>, kind: Option<Kind>) -> String {
+fn rule_line(lead: &str, id: &str, note: Option<&RuleNote>, kind: Option<Kind>) -> String {
     let lead = match kind {
         Some(Kind::Precision) => {
             "Exceeds this project's precision policy, and breaks no rule of Direct3D. Checked under"
         }
-        _ => "Breaks rule",
+        _ => lead,
     };
     note.map_or(format!("{lead} {id}"), |note| format!("{lead} {id} ({}): {}", note.grade, note.statement))
 }

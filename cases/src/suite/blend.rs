@@ -52,7 +52,9 @@ pub fn add(suite: &mut Suite) {
                 },
             );
         }
-        for (mode_name, mode) in [("over", AlphaBlend::Over), ("multiply", AlphaBlend::Multiply)] {
+        for (mode_name, mode) in
+            [("over", AlphaBlend::Over), ("multiply", AlphaBlend::Multiply), ("add", AlphaBlend::Add)]
+        {
             let description = "The fogged colour is what blends with the target.";
             suite.add(
                 &name(&format!("frame.{mode_name}")),

@@ -81,9 +81,9 @@ fn linear(suite: &mut Suite, kind: &str, recipe: Recipe) {
         stage.scene.fog.start *= -dice.between(0.5, 4.0);
     });
     suite.add(
-        &name("defaults"),
+        &name("unit"),
         Rule::Linear,
-        "Start and end keep their defaults.",
+        "Start is 0 and end is 1.",
         Recipe { size: [1.0, 1.0], ..recipe },
         |stage, _| {
             (stage.scene.fog.start, stage.scene.fog.end) = (0.0, 1.0);

@@ -1,6 +1,6 @@
 //! `state.*`: one state changes between two draws, which a driver may fail to notice.
 
-use fogcheck_oracle::scene::{LightType, PixelShader, StateRoute, VertexShader};
+use fogcheck_oracle::scene::{FogState, LightType, Lighting, PixelShader, StateRoute, VertexShader};
 use fogcheck_oracle::{FogMode, Rule, Scene};
 
 use super::Suite;
@@ -58,6 +58,7 @@ const ROUTES: [(&str, StateRoute); 3] = [
 ];
 
 pub fn add(suite: &mut Suite) {
+    defaults(suite);
     let pairings = [
         ("fixed", Feed::Fixed, None),
         ("vs-ps", Feed::VS, Some(PixelShader::Ps20)),
@@ -108,6 +109,35 @@ pub fn add(suite: &mut Suite) {
             );
         }
     }
+}
+
+/// On a new device, only the states that differ from Direct3D's defaults are ever set.
+fn defaults(suite: &mut Suite) {
+    let on_new_device = |recipe: Recipe, dice: &mut Dice| {
+        let mut stage = recipe.seen(Camera::Identity).stage(dice);
+        stage.scene.projection_never_set = true;
+        stage.scene.fog = FogState { enable: true, vertex_mode: recipe.vertex, ..FogState::default() };
+        stage
+    };
+    let description = "A new device has the documented fog colour, modes, start, end, density and range fog.";
+    suite.add_scenes("state.defaults.fog", Rule::CurrentState, description, move |dice| {
+        let recipes = [Recipe::PLAIN, Recipe::vertex(FogMode::Linear), Recipe::vertex(FogMode::Exp)];
+        recipes.map(|recipe| on_new_device(recipe, dice).scene).into()
+    });
+    let description =
+        "A new device has fog and specular off, lighting and the local viewer on, and the documented sources.";
+    suite.add_scenes("state.defaults.light", Rule::CurrentState, description, move |dice| {
+        let scene = |specular_enable| {
+            let mut stage = on_new_device(Recipe::PLAIN, dice);
+            stage.enable_lighting(dice);
+            stage.add_light(LightType::Point, dice);
+            stage.add_highlight(dice);
+            let Lighting { lights, material, .. } = stage.scene.lighting;
+            let lighting = Lighting { lights, material, ..Lighting::default() };
+            Scene { fog: FogState::default(), lighting, specular_enable, ..stage.scene }
+        };
+        [false, true].map(scene).into()
+    });
 }
 
 /// A scene, the same with one change, and the first again.

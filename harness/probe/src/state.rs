@@ -144,6 +144,7 @@ fn other_states(scene: &Scene) -> [RenderState; 11] {
     let (source, destination) = match scene.alpha_blend {
         None => (named("D3DBLEND_ONE", 2), named("D3DBLEND_ZERO", 1)),
         Some(AlphaBlend::Over) => (named("D3DBLEND_SRCALPHA", 5), named("D3DBLEND_INVSRCALPHA", 6)),
+        Some(AlphaBlend::Add) => (named("D3DBLEND_ONE", 2), named("D3DBLEND_ONE", 2)),
         Some(AlphaBlend::Multiply) => (named("D3DBLEND_DESTCOLOR", 9), named("D3DBLEND_ZERO", 1)),
     };
     [

@@ -36,7 +36,9 @@ pub fn run(Args { name, scene }: Args) -> anyhow::Result<ExitCode> {
         let source = fault.source.map_or(String::new(), |source| format!("Seen in: {source}\n"));
         format!("{name}\n{}\n{source}\n{}", fault.cause, describe_rule(fault.rule))
     } else {
-        describe_case(&one_case(&name)?)
+        describe_case(
+            &one_case(&name).context("no rule or fault has this name (see `fogcheck list --rules` and `--faults`)")?,
+        )
     };
     print(text)?;
     Ok(ExitCode::SUCCESS)

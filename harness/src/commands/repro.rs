@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use fogcheck_cases::Case;
-use fogcheck_oracle::{Expectation, Member, Profile, Quirk, Scene, Setting};
+use fogcheck_oracle::{Expectation, Profile, Scene, Setting};
 use fogcheck_reports::{Row, Run, Status, write_atomically};
 
 use super::print;
 use super::run::DEFAULT_OUT;
 use crate::backend::Options;
 use crate::repro::{Repro, shortest_sequence};
-use crate::runner::{Runner, STALE_DETAIL};
+use crate::runner::{Runner, STALE_DETAIL, stored_setting};
 use crate::selection::one_case;
 
 /// Write a small C program that draws a case's failing scene, and prints the expected and the actual pixel
@@ -95,12 +95,7 @@ fn stored(case: &Case, scenes: &[Scene], folder: &Path) -> anyhow::Result<Option
     let pixel = [worst.x, worst.y];
     let is_sampled = |scene: &&Scene| scene.sample_area().pixels().any(|at| at == pixel);
     scenes.get(worst.scene).filter(is_sampled).context("the case has changed since that run: run it again")?;
-    let is_followed = |quirk: &Quirk| run.setup.variants.get(quirk.name).is_some_and(|answer| answer == "yes");
-    let setting = Setting {
-        profile: run.setup.profile.parse().map_err(anyhow::Error::msg)?,
-        quirks: Quirk::ALL.iter().copied().filter(is_followed).collect(),
-        ..Setting::default()
-    };
+    let setting = stored_setting(&run.setup)?;
     let first = if row.detail == STALE_DETAIL { 0 } else { worst.scene };
     Ok(Some(Failure { scenes: scenes[first..=worst.scene].into(), pixel, setting, row: row.clone() }))
 }

@@ -1,9 +1,9 @@
 //! `fogcheck run`: checks a backend against the suite.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use fogcheck_oracle::Profile;
 use fogcheck_reports::{Baseline, Run, Setup, Status, plain, prepare_output, summary};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -114,7 +114,15 @@ impl Judging {
     fn read_baseline(&self) -> anyhow::Result<Option<Baseline>> {
         Ok(match &self.baseline {
             Some(path) if path.exists() => Some(Baseline::read(path)?),
-            Some(_) if self.update_baseline => Some(Baseline::default()),
+            Some(path) if self.update_baseline => {
+                let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+                ensure!(
+                    folder.is_none_or(Path::is_dir),
+                    "the folder of the baseline {} does not exist",
+                    path.display()
+                );
+                Some(Baseline::default())
+            }
             Some(path) => bail!("the baseline {} does not exist: add --update-baseline to create it", path.display()),
             None => None,
         })

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fogcheck_cases::{Case, SEED, SUITE_VERSION};
-use fogcheck_oracle::{Member, Quirk, Rule, Setting};
+use fogcheck_oracle::{Feature, Member, Quirk, Rule, Setting};
 use fogcheck_reports::{FaultNote, RuleNote, Run, Setup, Status};
 use rayon::prelude::*;
 
@@ -12,17 +12,31 @@ use crate::backend::Device;
 use crate::backend::software::{Fault, Faults};
 use crate::diagnosis::faults_failing;
 
+/// The variant of a device that has table fog but not `D3DPRASTERCAPS_WFOG`.
+const NO_W_FOG: &str = "no-w-fog";
+
+/// What a stored run assumed of its driver, as far as that bears on which pixels are accepted.
+pub fn stored_setting(setup: &Setup) -> anyhow::Result<Setting> {
+    let is_followed = |name: &str| setup.variants.get(name).is_some_and(|answer| answer == "yes");
+    Ok(Setting {
+        profile: setup.profile.parse().map_err(anyhow::Error::msg)?,
+        quirks: Quirk::ALL.iter().copied().filter(|quirk| is_followed(quirk.name)).collect(),
+        has_w_fog: !is_followed(NO_W_FOG),
+    })
+}
+
 /// Completes `setup`, which says how the run was started, and stores each case's result with it.
 pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], checked: Vec<Checked>) -> Run {
     let variants = Quirk::ALL.iter().filter(|quirk| quirk.is_variant() && quirk.is_allowed(&device.capabilities));
     let variant = |quirk: &Quirk| (quirk.name.into(), if setting.quirks.has(*quirk) { "yes" } else { "no" }.into());
+    let lacks_w_fog = !setting.has_w_fog && device.capabilities.has(Feature::FogTable);
     let setup = Setup {
         suite_version: SUITE_VERSION.into(),
         device: device.name.clone(),
         driver: device.driver.clone(),
         dll_sha256: device.dll_sha256.clone(),
         profile: setting.profile.name().into(),
-        variants: variants.map(variant).collect(),
+        variants: variants.map(variant).chain(lacks_w_fog.then(|| (NO_W_FOG.into(), "yes".into()))).collect(),
         seed: SEED,
         ..setup
     };

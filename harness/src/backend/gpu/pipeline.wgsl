@@ -63,6 +63,7 @@ const SRGB_WRITE = 1u << 11;
 const BLEND_OVER = 1u << 12;
 const BLEND_MULTIPLY = 1u << 13;
 const ROUND_TO_10_BITS = 1u << 14;
+const BLEND_ADD = 1u << 15;
 
 const NO_FOG = 0u;
 const EYE_Z = 2u;
@@ -248,6 +249,8 @@ fn pixel_stage(in: Varyings) -> vec4f {
         color = mix(draw.background, color, color.a);
     } else if is_on(BLEND_MULTIPLY) {
         color *= draw.background;
+    } else if is_on(BLEND_ADD) {
+        color += draw.background;
     }
     // Vulkan may store either neighbour of a value, where Direct3D stores the nearest. lavapipe does so in this format.
     if is_on(ROUND_TO_10_BITS) {

@@ -155,6 +155,7 @@ impl Renderer {
 fn blend_state(blend: AlphaBlend) -> wgpu::BlendState {
     let (src_factor, dst_factor) = match blend {
         AlphaBlend::Over => (BlendFactor::SrcAlpha, BlendFactor::OneMinusSrcAlpha),
+        AlphaBlend::Add => (BlendFactor::One, BlendFactor::One),
         AlphaBlend::Multiply => (BlendFactor::Dst, BlendFactor::Zero),
     };
     let component = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };

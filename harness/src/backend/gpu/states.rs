@@ -172,6 +172,7 @@ fn switches(scene: &Scene) -> u32 {
         shader_blend == Some(AlphaBlend::Over),
         shader_blend == Some(AlphaBlend::Multiply),
         scene.target == TargetFormat::A2R10G10B10 && scene.alpha_blend.is_none(),
+        shader_blend == Some(AlphaBlend::Add),
     ];
     (0..).zip(switches).map(|(bit, is_on)| u32::from(is_on) << bit).sum()
 }

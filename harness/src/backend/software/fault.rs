@@ -161,6 +161,8 @@ table! {
         "Fog is applied before the texture, which then tints the fog.", Some("iXit/Mesa-3D 117")),
     FogAfterFrameBlend("fog-after-frame-blend", Rule::BeforeFrameBlend,
         "Fog is applied after frame-buffer blending.", None),
+    BlackAdditiveFog("black-additive-fog", Rule::BeforeFrameBlend,
+        "Under additive blending the fog is made black, which is the application's job.", None),
     Ps1NotDrawn("ps1-not-drawn", Rule::AfterShader,
         "Nothing is drawn with a 1.x pixel shader, although the device claims to run them.", Some("Wine 10.0, Vulkan renderer")),
     PixelShaderUnfogged("pixel-shader-unfogged", Rule::AfterShader,

@@ -140,6 +140,7 @@ impl Draw<'_> {
             let background = floats(BACKGROUND);
             color = match mode {
                 AlphaBlend::Over => mix(background, color, color[3]),
+                AlphaBlend::Add => from_fn(|i| color[i] + background[i]),
                 AlphaBlend::Multiply => from_fn(|i| color[i] * background[i]),
             };
         }
@@ -183,7 +184,8 @@ impl Draw<'_> {
     }
 
     fn fogged(&self, color: Vec4, factor: f32) -> Vec4 {
-        let mut fog_color = floats(self.scene.fog.color);
+        let is_black = self.scene.alpha_blend == Some(AlphaBlend::Add) && self.driver.has(Fault::BlackAdditiveFog);
+        let mut fog_color = if is_black { [0.0; 4] } else { floats(self.scene.fog.color) };
         if self.driver.has(Fault::FogColorSwapped) {
             fog_color.swap(0, 2);
         }

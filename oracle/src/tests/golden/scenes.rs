@@ -145,6 +145,7 @@ fn pixel_stage() -> Vec<(&'static str, Scene)> {
         ("blended over", blended(TargetFormat::A2R10G10B10, AlphaBlend::Over)),
         ("blended over, half", blended(TargetFormat::A16B16G16R16F, AlphaBlend::Over)),
         ("multiplied", blended(TargetFormat::A32B32G32R32F, AlphaBlend::Multiply)),
+        ("added", blended(TargetFormat::A32B32G32R32F, AlphaBlend::Add)),
         ("no alpha", on(TargetFormat::X8R8G8B8)),
     ]
 }
