@@ -110,13 +110,12 @@ pub fn of_pixels(
             _ => [3..4, 0..3].into_iter().for_each(add),
         }
     }
-    search(setting, known, trials.len(), |driver, index| {
+    let fits = |driver: &Driver, index: usize, must_touch: bool| {
         let Trial { clue, is_wrong, channels, steps, faultless } = &trials[index];
         let (scene, draw) = (&scenes[clue.scene], driver.prepare(scenes, clue.scene));
-        // A sample that barely fails is within the leeway of the right result, so any fault would seem to fit it. Known
-        // faults need no such care: if the sample fits without them, none is left to name.
+        // A sample that barely fails is within the leeway of the right result, so any fault would seem to fit it.
         let is_untouched = shade(&draw, scene, clue.at)[channels.clone()] == faultless[channels.clone()];
-        if is_untouched && !(*is_wrong && known.is_some()) {
+        if is_untouched && (must_touch || !is_wrong) {
             return !is_wrong;
         }
         let is_reproduced = || {
@@ -128,7 +127,10 @@ pub fn of_pixels(
                 .any(|at| if draw.covers(at) { has_that_color } else { is_blank })
         };
         is_reproduced() || (!is_wrong && !is_rejected(&expectations[clue.scene], clue.at, draw.pixel(clue.at)))
-    })
+    };
+    let diagnose = |must_touch| search(setting, known, trials.len(), |driver, index| fits(driver, index, must_touch));
+    // A known fault in a conversion may show only with the driver's own rounding.
+    Some(diagnose(true)).filter(|found| !found.is_empty() || known.is_none()).unwrap_or_else(|| diagnose(false))
 }
 
 /// The faults that reproduce the `wrong` values, and leave the `right` ones passing.

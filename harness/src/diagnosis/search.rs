@@ -77,8 +77,9 @@ impl Search<'_> {
             let (left, set) = fitting.map(|set| (self.misfits(set).count(), set)).min_by_key(|&(left, _)| left)?;
             (left < open.len()).then_some(set)
         };
-        // Where several faults meet, some clues show just one or two of them.
-        let spread = |count| open.iter().copied().step_by(open.len().div_ceil(count));
+        // Where several faults meet, some clues show just one or two of them. Clues about alpha and about colour may
+        // alternate, so the step is odd.
+        let spread = |count| open.iter().copied().step_by((open.len() / count) | 1).take(count);
         let one_more = |clue| best(clue, &mut self.extensions(faults, clue));
         let two_more = |clue| best(clue, &mut self.extensions(faults, clue).flat_map(|one| self.extensions(one, clue)));
         let by_one = spread(CLUES_FOR_ONE).find_map(one_more).and_then(|set| self.complete(set));
