@@ -174,4 +174,13 @@ mod tests {
         let worst = 5.0 * U * (outer.versine + inner.versine) / (outer.versine - inner.versine) + 3.0 * U;
         assert!((worst..2.0 * worst).contains(&slope_error));
     }
+
+    #[test]
+    fn a_linear_factor_allows_for_the_rounding_of_its_margin() {
+        // The ramp is 2 u above a tie: its own error is u, and applying a margin costs another.
+        let slope = 0.5f64.midpoint(0.5f32.next_up().into()).next_up();
+        let sharp = |versine| Edge { versine, error: 0.0 };
+        let cone = Cone { inner: sharp(0.0), outer: sharp(1.5), slope, slope_error: U, falloff: 1.0 };
+        assert!(cone.linear_factor(0.5).is_nan());
+    }
 }

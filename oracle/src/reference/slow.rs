@@ -205,6 +205,11 @@ mod tests {
     }
 
     #[test]
+    fn a_first_power_is_exact() {
+        assert_eq!(Bound { precision: 64, direction: RoundingMode::Down }.power(&big(0.3), 1.0), big(0.3));
+    }
+
+    #[test]
     fn only_short_powers_are_taken_for_exact() {
         assert_eq!(short_power(9.0, 1.5), Some(27.0));
         assert_eq!(short_power(0.25, -2.0), Some(16.0));

@@ -6,7 +6,7 @@ mod properties;
 use self::curve::{Curve, pinned};
 use super::batch::{self, Level};
 use super::elementary::{Math, SATURATION};
-use super::rounding::{U, sum_to_odd};
+use super::rounding::{Sum, U, sum_to_odd};
 use super::{NAN, fast, slow};
 use crate::{self as oracle, Attenuation, Fog, FogMode, Spot};
 
@@ -109,6 +109,7 @@ fn the_fast_path_decides_saturated_factors() {
     }
     assert_eq!(fast::Cone::new(&Spot { theta: 0.0, ..SPOT }).factor(Math::Plain, 1.0), 1.0);
     assert_eq!(fast::Cone::new(&Spot { theta: 0.0, phi: 0.0, ..SPOT }).factor(Math::Plain, 1.0), 0.0);
+    assert_eq!(slow::spot_factor(&Spot { theta: 0.0, phi: 0.0, ..SPOT }, 1.0), 0.0);
 }
 
 /// `libm` is within 2 u itself, so this shows the stated bounds less that.
@@ -162,7 +163,21 @@ fn an_error_too_large_to_linearise_leaves_a_power_undecided() {
 fn a_sum_of_three_rounds_to_odd() {
     assert_eq!(sum_to_odd([1.0, 0.25, 0.5]), 1.75);
     assert_eq!(sum_to_odd([1.0, 1e-30, 1e-60]), 1f64.next_up());
+    assert_eq!(sum_to_odd([-1.0, -1e-30, -1e-60]), -1f64.next_up());
     assert_eq!(sum_to_odd([-1e-30, 1.0, 1e-60]), 1f64.next_down());
     assert_eq!(sum_to_odd([1e-30, 1f64.next_up(), 0.0]), 1f64.next_up());
     assert_eq!(sum_to_odd([-1e30, 1e-30, 1e30]), 1e-30);
+}
+
+#[test]
+fn sums_compare_exactly() {
+    let is_above = |a, b| Sum::new(1.0, a).excess_over(Sum::new(1.0, b)) > 0.0;
+    for (small, large) in [(1e-40, 1e-30), (0.0, f64::EPSILON)] {
+        assert!(is_above(large, small) && !is_above(small, large), "{small} and {large}");
+    }
+}
+
+#[test]
+fn u_is_half_the_last_place_of_one() {
+    assert_eq!(2.0 * U, 1f64.next_up() - 1.0);
 }
