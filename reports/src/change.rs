@@ -51,11 +51,15 @@ impl From<&Row> for Outcome {
 }
 
 impl Outcome {
-    /// The outcome as a baseline stores it. A driver's last bits may change between runs, and with them one sample in
-    /// some hundreds.
+    /// The outcome with its error as a baseline can store it.
+    fn rounded(self) -> Self {
+        Self { error: self.error.map(round_up), ..self }
+    }
+
+    /// What a baseline allows after this outcome. A driver's last bits may change between runs, and with them one
+    /// sample in some hundreds.
     pub(crate) fn ceiling(self) -> Self {
-        let failed_samples = self.failed_samples.map(|count| count.saturating_add(count / 500));
-        Self { error: self.error.map(round_up), failed_samples, ..self }
+        Self { failed_samples: self.failed_samples.map(|count| count.saturating_add(count / 500)), ..self.rounded() }
     }
 
     /// Whether its kind or either figure lies above `other`'s.
@@ -89,9 +93,9 @@ impl Change {
             Status::Flaky => 1,
             _ => 0,
         };
-        if gravity(new) > gravity(old) || new.exceeds(old.ceiling()) {
+        if gravity(new) > gravity(old) || new.exceeds(old.rounded()) {
             Some(Self::Grew)
-        } else if gravity(old) == 2 && gravity(new) < 2 || old.ceiling().exceeds(new.ceiling()) {
+        } else if gravity(old) == 2 && gravity(new) < 2 || old.rounded().exceeds(new.ceiling()) {
             Some(Self::Shrank)
         } else {
             (old.status != new.status).then_some(Self::Changed)

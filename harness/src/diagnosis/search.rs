@@ -7,8 +7,8 @@ use crate::backend::software::{Driver, Fault, Faults};
 
 /// With more faults than this at once, a match would say little.
 const MAX_FAULTS: usize = 5;
-/// How many clues the search tries to explain with one more fault, and with two more, before it gives up.
-const CLUES_FOR_ONE: usize = 8;
+/// How many pairs of clues the search tries to explain with one more fault, and with two more, before it gives up.
+const CLUES_FOR_ONE: usize = 4;
 const CLUES_FOR_TWO: usize = 2;
 
 pub fn driver(faults: Faults, setting: Setting) -> Driver {
@@ -77,9 +77,8 @@ impl Search<'_> {
             let (left, set) = fitting.map(|set| (self.misfits(set).count(), set)).min_by_key(|&(left, _)| left)?;
             (left < open.len()).then_some(set)
         };
-        // Where several faults meet, some clues show just one or two of them. Clues about alpha and about colour may
-        // alternate, so the step is odd.
-        let spread = |count| open.iter().copied().step_by((open.len() / count) | 1).take(count);
+        // Where several faults meet, some clues show just one or two of them. Neighbours may be one sample's alpha and colour.
+        let spread = |count| open.chunks(open.len().div_ceil(count)).flat_map(|part| part.iter().copied().take(2));
         let one_more = |clue| best(clue, &mut self.extensions(faults, clue));
         let two_more = |clue| best(clue, &mut self.extensions(faults, clue).flat_map(|one| self.extensions(one, clue)));
         let by_one = spread(CLUES_FOR_ONE).find_map(one_more).and_then(|set| self.complete(set));

@@ -68,6 +68,15 @@ fn more_failed_samples_are_a_regression() {
 }
 
 #[test]
+fn one_more_failed_sample_in_500_is_noise() {
+    let with = |failed_samples| Row { failed_samples, ..case(Status::Fail) };
+    for now in [1000, 1002] {
+        assert_eq!(check(&recorded(&run(vec![with(1000)])), &run(vec![with(now)])).changes.len(), 0);
+    }
+    assert_eq!(judge(with(1000), with(1003)), (Change::Grew, true));
+}
+
+#[test]
 fn a_precision_failure_that_now_breaks_a_rule_is_a_regression() {
     assert_eq!(
         judge(Row { kind: Some(Kind::Precision), ..case(Status::Fail) }, case(Status::Fail)),
