@@ -77,13 +77,13 @@ struct Trial {
     faultless: Shading,
 }
 
-/// For each channel, what shows that a fault touches a sample: the colour's bits on both sides of it, and its code.
-type Shading = [[u32; 3]; 4];
+/// For each channel, what shows that a fault touches a sample: over its patch, the colour's bits and the stored code.
+type Shading = [[[u32; 2]; 5]; 4];
 
 fn shade(draw: &Draw, scene: &Scene, at: [u32; 2]) -> Shading {
-    let [first, .., last] = around(at, shift(scene));
-    let (first, last, pixel) = (draw.color(first), draw.color(last), draw.pixel(at));
-    from_fn(|i| [first[i].to_bits(), last[i].to_bits(), pixel[i]])
+    let points = around(at, shift(scene)).map(|at| draw.color(at)).map(|color| (color, draw.store(color)));
+    let is_drawn = draw.covers(at.map(|at| at as f32));
+    from_fn(|i| points.map(|(color, pixel)| [color[i].to_bits(), if is_drawn { pixel[i] } else { u32::MAX }]))
 }
 
 /// The faults that reproduce the `wrong` pixels, and leave the `right` ones passing: any in the catalogue, or
@@ -110,12 +110,12 @@ pub fn of_pixels(
             _ => [3..4, 0..3].into_iter().for_each(add),
         }
     }
-    let fits = |driver: &Driver, index: usize, must_touch: bool| {
+    search(setting, known, trials.len(), |driver, index| {
         let Trial { clue, is_wrong, channels, steps, faultless } = &trials[index];
         let (scene, draw) = (&scenes[clue.scene], driver.prepare(scenes, clue.scene));
         // A sample that barely fails is within the leeway of the right result, so any fault would seem to fit it.
         let is_untouched = shade(&draw, scene, clue.at)[channels.clone()] == faultless[channels.clone()];
-        if is_untouched && (must_touch || !is_wrong) {
+        if is_untouched {
             return !is_wrong;
         }
         let is_reproduced = || {
@@ -127,10 +127,7 @@ pub fn of_pixels(
                 .any(|at| if draw.covers(at) { has_that_color } else { is_blank })
         };
         is_reproduced() || (!is_wrong && !is_rejected(&expectations[clue.scene], clue.at, draw.pixel(clue.at)))
-    };
-    let diagnose = |must_touch| search(setting, known, trials.len(), |driver, index| fits(driver, index, must_touch));
-    // A known fault in a conversion may show only with the driver's own rounding.
-    Some(diagnose(true)).filter(|found| !found.is_empty() || known.is_none()).unwrap_or_else(|| diagnose(false))
+    })
 }
 
 /// The faults that reproduce the `wrong` values, and leave the `right` ones passing.
