@@ -7,7 +7,10 @@ mod question;
 mod results;
 mod scenes;
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::mpsc;
+use std::thread;
 
 use anyhow::{Context, ensure};
 pub use calibration::calibration_requests;
@@ -25,6 +28,8 @@ use crate::diagnosis::Diagnosis;
 
 /// How many of a failing case's samples are reported.
 const FAILURES_KEPT: usize = 5;
+/// How many cases are made before a driver is ready for them.
+const CASES_AHEAD: usize = 16;
 
 /// The `detail` of a row whose failure needs the scenes before it.
 pub const STALE_DETAIL: &str = "the worst scene is right when it is drawn alone, so state is stale";
@@ -164,30 +169,29 @@ impl<'a> Runner<'a> {
     }
 
     fn check_all(&self, cases: &[&Case], progress: impl Fn() + Sync) -> anyhow::Result<Vec<Checked>> {
-        let answered = |case: &Case| {
-            let work = case.work();
-            let answer = self.answer(case, &work);
-            (work, answer)
-        };
-        // The bridge takes one item at a time, so a driver gets its cases in order while other threads judge.
-        let in_order = cases
-            .iter()
-            .enumerate()
-            .map(|(index, &case)| (index, case, (!self.backend.is_parallel()).then(|| answered(case))));
-        let judged = in_order.par_bridge().map(|(index, case, early)| {
-            let (work, answer) = early.unwrap_or_else(|| answered(case));
-            let checked = self.judge(case, &work, answer?);
+        let judge = |case: &Case, work: &Work, answer: anyhow::Result<_>| {
+            let checked = self.judge(case, work, answer?);
             progress();
-            Ok((index, checked))
-        });
-        let mut judged = judged.collect::<anyhow::Result<Vec<_>>>()?;
-        judged.sort_by_key(|&(index, _)| index);
-        let confirmed = |(index, checked): (usize, Checked)| self.confirm(cases[index], checked);
+            anyhow::Ok(checked)
+        };
         if self.backend.is_parallel() {
-            judged.into_par_iter().map(confirmed).collect()
-        } else {
-            judged.into_iter().map(confirmed).collect()
+            let check = |case: &&Case| {
+                let work = case.work();
+                self.confirm(case, judge(case, &work, self.answer(case, &work))?)
+            };
+            return cases.par_iter().map(check).collect();
         }
+        // A driver gets its cases in order, and should not wait: one thread makes them, and others judge.
+        let judged = thread::scope(|scope| {
+            let (sender, made) = mpsc::sync_channel(CASES_AHEAD);
+            scope.spawn(move || cases.iter().try_for_each(|case| sender.send(case.work()).ok()));
+            let answered =
+                made.into_iter().enumerate().map(|(index, work)| (index, self.answer(cases[index], &work), work));
+            let judged =
+                answered.par_bridge().map(|(index, answer, work)| Ok((index, judge(cases[index], &work, answer)?)));
+            judged.collect::<anyhow::Result<BTreeMap<_, _>>>()
+        });
+        judged?.into_iter().map(|(index, checked)| self.confirm(cases[index], checked)).collect()
     }
 
     pub fn check(&self, case: &Case) -> anyhow::Result<Checked> {

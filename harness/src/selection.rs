@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use fogcheck_cases::{Case, suite};
 use fogcheck_reports::Shard;
+use rayon::prelude::*;
 use wildmatch::WildMatch;
 
 use crate::scene_file;
@@ -30,9 +31,8 @@ impl Selection {
         for path in &self.files {
             let is_a_case = !path.exists() && cases.iter().any(|case| Path::new(&case.name) == path);
             ensure!(!is_a_case, "{0} is a case, not a scene file: write --filter {0}", path.display());
-            for file in scene_files(path)? {
-                cases.push(file_case(&file)?);
-            }
+            let read: Vec<_> = scene_files(path)?.par_iter().map(|file| file_case(file)).collect();
+            cases.extend(read.into_iter().collect::<anyhow::Result<Vec<_>>>()?);
         }
         cases.sort_by(|a, b| a.name.cmp(&b.name));
         if let Some([first, second]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
