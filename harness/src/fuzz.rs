@@ -12,10 +12,9 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use proptest::tuple::TupleValueTree;
 use rayon::prelude::*;
 
-use crate::backend::Mishap;
 use crate::backend::software::{Fault, Faults};
 use crate::diagnosis::Diagnosis;
-use crate::runner::{Checked, Runner};
+use crate::runner::{Checked, Runner, survive};
 
 const BATCH: u32 = 256;
 /// So many scenes in a row share the states that cost a driver a new shader.
@@ -143,11 +142,9 @@ impl Fuzzer<'_> {
         if scenes.is_empty() {
             return Ok(Vec::new());
         }
-        let (status, reason) = match self.runner.check_each(scenes) {
+        let (status, reason) = match survive(self.runner.check_each(scenes))? {
             Ok(checked) => return self.with_stale_state_named(scenes, checked),
-            Err(Mishap::Crash(reason)) => (Status::Crash, reason),
-            Err(Mishap::Timeout(reason)) => (Status::Timeout, reason),
-            Err(Mishap::Fatal(error)) => return Err(error),
+            Err(mishap) => mishap,
         };
         let mut checked = Vec::new();
         if scenes.len() > 1 {

@@ -14,7 +14,7 @@ use std::thread;
 
 use anyhow::{Context, ensure};
 pub use calibration::calibration_requests;
-pub use describe::inputs as describe_inputs;
+pub use describe::{CHANNELS, inputs as describe_inputs};
 use fogcheck_cases::{Case, Curve, Work};
 use fogcheck_oracle::{Expectation, Member, Outcome, Pixel, Profile, Rule, Scene, Set, Setting};
 use fogcheck_protocol::formula_name;
@@ -77,7 +77,7 @@ impl Answer {
 type NoAnswer = (Status, String);
 
 /// Keeps a crash or a hang for the case's row, and passes on what ends the run.
-fn survive<T>(result: Result<T, Mishap>) -> anyhow::Result<Result<T, NoAnswer>> {
+pub(crate) fn survive<T>(result: Result<T, Mishap>) -> anyhow::Result<Result<T, NoAnswer>> {
     match result {
         Ok(value) => Ok(Ok(value)),
         Err(Mishap::Crash(reason)) => Ok(Err((Status::Crash, reason))),
@@ -169,17 +169,8 @@ impl<'a> Runner<'a> {
     }
 
     fn check_all(&self, cases: &[&Case], progress: impl Fn() + Sync) -> anyhow::Result<Vec<Checked>> {
-        let judge = |case: &Case, work: &Work, answer: anyhow::Result<_>| {
-            let checked = self.judge(case, work, answer?);
-            progress();
-            anyhow::Ok(checked)
-        };
         if self.backend.is_parallel() {
-            let check = |case: &&Case| {
-                let work = case.work();
-                self.confirm(case, judge(case, &work, self.answer(case, &work))?)
-            };
-            return cases.par_iter().map(check).collect();
+            return cases.par_iter().map(|case| self.check(case).inspect(|_| progress())).collect();
         }
         // A driver gets its cases in order, and should not wait: one thread makes them, and others judge.
         let judged = thread::scope(|scope| {
@@ -187,8 +178,11 @@ impl<'a> Runner<'a> {
             scope.spawn(move || cases.iter().try_for_each(|case| sender.send(case.work()).ok()));
             let answered =
                 made.into_iter().enumerate().map(|(index, work)| (index, self.answer(cases[index], &work), work));
-            let judged =
-                answered.par_bridge().map(|(index, answer, work)| Ok((index, judge(cases[index], &work, answer)?)));
+            let judged = answered.par_bridge().map(|(index, answer, work)| {
+                let checked = self.judge(cases[index], &work, answer?);
+                progress();
+                Ok((index, checked))
+            });
             judged.collect::<anyhow::Result<BTreeMap<_, _>>>()
         });
         judged?.into_iter().map(|(index, checked)| self.confirm(cases[index], checked)).collect()

@@ -9,7 +9,7 @@ use fogcheck_reports::{FailedSample, Kind, Plot, SceneNote};
 
 use super::scenes::Judged;
 
-const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
+pub const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
 /// A picture shows at most this many samples each way, and a plot every few of them.
 const PICTURE_SIDE: u32 = 32;
 const PLOT_POINTS: usize = 64;

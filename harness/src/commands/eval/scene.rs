@@ -11,9 +11,8 @@ use fogcheck_oracle::{
     TargetFormat,
 };
 
+use crate::runner::CHANNELS;
 use crate::scene_file;
-
-const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
 
 /// The way to a scene's pixel: the factor's source, the distance, the factor, the blend and what is accepted
 #[derive(clap::Args)]
