@@ -11,6 +11,7 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use proptest::tuple::TupleValueTree;
 use rayon::prelude::*;
+pub use shrink::shortest_sequence;
 
 use crate::backend::software::{Fault, Faults};
 use crate::diagnosis::Diagnosis;

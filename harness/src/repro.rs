@@ -80,19 +80,6 @@ impl Repro<'_> {
     }
 }
 
-/// The fewest scenes from the end of `scenes` that still show a fault: the last one alone, unless state goes stale.
-pub fn shortest_sequence<E>(
-    scenes: &[Scene],
-    mut fails: impl FnMut(&[Scene]) -> Result<bool, E>,
-) -> Result<&[Scene], E> {
-    for start in (1..scenes.len()).rev() {
-        if fails(&scenes[start..])? {
-            return Ok(&scenes[start..]);
-        }
-    }
-    Ok(scenes)
-}
-
 fn drawing(scenes: &[Scene]) -> String {
     let (mut script, mut printer) = (Script::for_new_device(), Printer::default());
     printer.print(&SETUP);
@@ -151,14 +138,5 @@ mod tests {
     fn scenes_before_a_new_device_are_left_out() {
         let source = source("", &[point(0.25), Scene { projection_never_set: true, ..point(0.0) }]);
         assert!(!source.contains("D3DRS_DEPTHBIAS") && !source.contains("D3DTS_PROJECTION"));
-    }
-
-    #[test]
-    fn predecessors_are_kept_only_as_far_as_needed() {
-        let scenes = [0.1, 0.2, 0.3].map(point);
-        for needed in 1..=3 {
-            let kept = shortest_sequence(&scenes, |scenes| Ok::<_, ()>(scenes.len() >= needed));
-            assert_eq!(kept, Ok(&scenes[3 - needed..]));
-        }
     }
 }

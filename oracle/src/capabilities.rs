@@ -1,10 +1,11 @@
-//! What a device says that it can do.
+//! What a device says that it can do, and what a scene needs of it.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::TargetFormat;
+use crate::scene::{LightType, PixelShader, VertexShader};
+use crate::{Scene, Source, TargetFormat};
 
 /// One capability of a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -109,5 +110,56 @@ impl Capabilities {
     /// Whether the device has `feature`.
     pub fn has(&self, feature: Feature) -> bool {
         self.features.contains(&feature)
+    }
+}
+
+impl Scene {
+    /// The first thing that this valid scene needs and the device lacks, in words.
+    pub fn missing_capability(&self, device: &Capabilities) -> Option<String> {
+        let needs_blending = self.alpha_blend.is_some() || matches!(Source::of(self), Source::Table(_));
+        if !device.targets.contains(&self.target) {
+            Some(format!("the target format {:?}", self.target))
+        } else if needs_blending && !device.blendable_targets.contains(&self.target) {
+            Some(format!("post-pixel-shader blending on {:?}", self.target))
+        } else if self.is_lit() && self.lighting.lights.len() > device.max_lights as usize {
+            Some(format!("more than {} active lights", device.max_lights))
+        } else {
+            let missing = self.features(device).find(|&feature| !device.has(feature));
+            missing.map(|feature| format!("the capability {feature:?}"))
+        }
+    }
+
+    fn features(&self, device: &Capabilities) -> impl Iterator<Item = Feature> {
+        let source = Source::of(self);
+        let is_fogged = !matches!(source, Source::Disabled | Source::ShaderModel3);
+        let (is_table, is_vertex) = (matches!(source, Source::Table(_)), matches!(source, Source::Vertex(_)));
+        let takes_z = self.has_affine_projection() || !device.has(Feature::WFog);
+        let has_light = |kind| self.is_lit() && self.lighting.lights.iter().any(|light| light.kind == kind);
+        let needs = [
+            (Feature::FogTable, is_table),
+            (Feature::ZFog, is_table && takes_z),
+            (Feature::FogVertex, is_vertex),
+            (Feature::FogRange, is_vertex && self.fog.range),
+            (Feature::FogGouraud, is_fogged && !is_table),
+            (Feature::LineFog, is_fogged && self.vertices.len() == 2),
+            (Feature::PointsAndLines, self.vertices.len() < 3),
+            (Feature::FogInFvf, self.vertices[0].fog_element.is_some()),
+            (Feature::DepthBias, self.depth_bias != 0.0),
+            (Feature::PositionalLights, has_light(LightType::Point) || has_light(LightType::Spot)),
+            (Feature::DirectionalLights, has_light(LightType::Directional)),
+            (Feature::LocalViewer, self.is_lit() && self.specular_enable && self.lighting.local_viewer),
+            (Feature::VertexBlending, self.second_world.is_some()),
+            (Feature::SecondTarget, self.second_target),
+            (Feature::SrgbWrite, self.srgb_write),
+            (Feature::ProcessVertices, self.process_vertices),
+            (Feature::Vs11, self.vertex_shader == Some(VertexShader::Vs11)),
+            (Feature::Vs20, self.vertex_shader == Some(VertexShader::Vs20)),
+            (Feature::Vs30, self.vertex_shader == Some(VertexShader::Vs30)),
+            (Feature::Ps11, self.pixel_shader == Some(PixelShader::Ps11)),
+            (Feature::Ps14, self.pixel_shader == Some(PixelShader::Ps14)),
+            (Feature::Ps20, self.pixel_shader == Some(PixelShader::Ps20)),
+            (Feature::Ps30, self.pixel_shader == Some(PixelShader::Ps30)),
+        ];
+        needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature))
     }
 }

@@ -11,7 +11,8 @@ use fogcheck_reports::{Row, Run, Status, write_atomically};
 use super::print;
 use super::run::DEFAULT_OUT;
 use crate::backend::Options;
-use crate::repro::{Repro, shortest_sequence};
+use crate::fuzz::shortest_sequence;
+use crate::repro::Repro;
 use crate::runner::{Runner, STALE_DETAIL, stored_setting};
 use crate::selection::one_case;
 

@@ -8,7 +8,6 @@ use proptest::strategy::ValueTree;
 use serde_json::Value;
 
 use super::{Cause, Fuzzer, causes, choices, current_scene};
-use crate::repro::shortest_sequence;
 
 /// Each step draws once. A step that crashes restarts the driver, so those get fewer.
 const STEPS: usize = 2500;
@@ -76,6 +75,19 @@ impl Fuzzer<'_> {
     }
 }
 
+/// The fewest scenes from the end of `scenes` that still show a fault: the last one alone, unless state goes stale.
+pub fn shortest_sequence<E>(
+    scenes: &[Scene],
+    mut fails: impl FnMut(&[Scene]) -> Result<bool, E>,
+) -> Result<&[Scene], E> {
+    for start in (1..scenes.len()).rev() {
+        if fails(&scenes[start..])? {
+            return Ok(&scenes[start..]);
+        }
+    }
+    Ok(scenes)
+}
+
 /// The keys that lead to each field. All elements of an array share a path, as all vertices have the same fields.
 fn collect_paths(value: &Value, path: &[String], paths: &mut BTreeSet<Vec<String>>) {
     match value {
@@ -100,5 +112,19 @@ fn remove(value: &mut Value, path: &[String]) {
             fields.get_mut(key).into_iter().for_each(|field| remove(field, rest))
         }
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn predecessors_are_kept_only_as_far_as_needed() {
+        let scenes = [0.1, 0.2, 0.3].map(|depth_bias| Scene { depth_bias, ..Scene::default() });
+        for needed in 1..=3 {
+            let kept = shortest_sequence(&scenes, |scenes| Ok::<_, ()>(scenes.len() >= needed));
+            assert_eq!(kept, Ok(&scenes[3 - needed..]));
+        }
     }
 }
