@@ -150,7 +150,7 @@ pub fn parse_number(text: &str) -> Result<f32, &'static str> {
 }
 
 /// A mode's name, with or without `D3DFOG_`, or its `D3DFOGMODE` value.
-pub fn parse_mode(text: &str) -> Result<FogMode, &'static str> {
+fn parse_mode(text: &str) -> Result<FogMode, &'static str> {
     let name = without_prefix(text, "D3DFOG_").unwrap_or(text);
     let by_value = || {
         let value = without_prefix(text, "0x").unwrap_or(text).parse::<f32>().ok()?;
@@ -209,12 +209,12 @@ pub fn push_answer(line: &mut String, value: f32, accepted: Range) {
 }
 
 /// Appends the shortest decimal that reads back as `number`.
-pub fn push_number(line: &mut String, number: f32) {
+fn push_number(line: &mut String, number: f32) {
     line.push_str(zmij::Buffer::new().format(number));
 }
 
 /// Appends `0x` and eight hex digits. `write!` would take several times as long.
-pub fn push_bits(line: &mut String, number: f32) {
+fn push_bits(line: &mut String, number: f32) {
     line.push_str("0x");
     line.extend((0..8).rev().map(|at| char::from(b"0123456789abcdef"[(number.to_bits() >> (4 * at)) as usize % 16])));
 }

@@ -2,10 +2,10 @@
 
 pub mod backend;
 pub mod commands;
-pub mod diagnosis;
+mod diagnosis;
 pub mod formula_table;
-pub mod fuzz;
-pub mod input;
+mod fuzz;
+mod input;
 pub mod repro;
 pub mod runner;
 pub mod scene_file;

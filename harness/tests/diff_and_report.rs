@@ -1,9 +1,12 @@
 //! `fogcheck diff` and `fogcheck report`, from the command line.
 
+#[path = "support/cli.rs"]
+mod cli;
+
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
+use cli::{expect, fogcheck};
 use fogcheck_reports::{Run, Shard, Status};
 use tempfile::TempDir;
 
@@ -28,29 +31,25 @@ fn runs() -> TempDir {
     dir
 }
 
-/// Runs the program in `dir`, and checks its exit status and that it printed `text`.
-#[track_caller]
-fn expect(dir: &TempDir, words: &str, status: i32, text: &str) {
-    let output = Command::new(env!("CARGO_BIN_EXE_fogcheck")).args(words.split(' ')).current_dir(dir).output().unwrap();
-    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(output.status.code() == Some(status) && printed.contains(text), "{}: {printed}", output.status);
-}
-
 #[test]
 fn diff_exits_with_1_only_on_a_regression() {
     let dir = runs();
-    expect(&dir, "diff old worse", 1, "fog.linear  new failure: pass -> crash");
-    expect(&dir, "diff worse/results.csv old", 0, "1 fixed");
-    expect(&dir, "diff old shards", 0, "0 regressions, 0 fixed, 0 other changes");
-    expect(&dir, "diff old nowhere", 2, "cannot read nowhere");
-    expect(&dir, "diff old .", 2, "holds several runs");
+    expect(&mut fogcheck(&dir, "diff old worse"), 1, "fog.linear  new failure: pass -> crash");
+    expect(&mut fogcheck(&dir, "diff worse/results.csv old"), 0, "1 fixed");
+    expect(&mut fogcheck(&dir, "diff old shards"), 0, "0 regressions, 0 fixed, 0 other changes");
+    expect(&mut fogcheck(&dir, "diff old nowhere"), 2, "cannot read nowhere");
+    expect(&mut fogcheck(&dir, "diff old ."), 2, "holds several runs");
 }
 
 #[test]
 fn diff_warns_of_another_profile_in_every_format() {
     let dir = runs();
     for format in ["text", "csv", "markdown"] {
-        expect(&dir, &format!("diff old worse --format {format}"), 1, "differ in profile: fp32 before, fp16 now");
+        expect(
+            &mut fogcheck(&dir, &format!("diff old worse --format {format}")),
+            1,
+            "differ in profile: fp32 before, fp16 now",
+        );
     }
 }
 
@@ -58,7 +57,7 @@ fn diff_warns_of_another_profile_in_every_format() {
 fn report_merges_shards_into_the_unsharded_files() {
     let dir = runs();
     for shards in ["shards", "shards/2 shards/1"] {
-        expect(&dir, &format!("report {shards} --out merged"), 0, "report.html");
+        expect(&mut fogcheck(&dir, &format!("report {shards} --out merged")), 0, "report.html");
         for file in ["results.csv", "failures.csv", "junit.xml", "run.json"] {
             let read = |run| fs::read_to_string(dir.path().join(run).join(file)).unwrap();
             assert_eq!(read("merged"), read("old"));
@@ -70,9 +69,9 @@ fn report_merges_shards_into_the_unsharded_files() {
 fn a_missing_shard_is_an_error() {
     let dir = runs();
     fs::remove_dir_all(dir.path().join("shards/2")).unwrap();
-    expect(&dir, "diff old shards", 2, "shard 2/2 is missing");
-    expect(&dir, "report shards", 2, "shard 2/2 is missing");
-    expect(&dir, "report shards --no-merge", 0, "report.html");
+    expect(&mut fogcheck(&dir, "diff old shards"), 2, "shard 2/2 is missing");
+    expect(&mut fogcheck(&dir, "report shards"), 2, "shard 2/2 is missing");
+    expect(&mut fogcheck(&dir, "report shards --no-merge"), 0, "report.html");
 }
 
 #[test]
@@ -80,7 +79,7 @@ fn report_puts_runs_side_by_side_and_replaces_none_of_them() {
     let dir = runs();
     let suites =
         |run| fs::read_to_string(dir.path().join(run).join("junit.xml")).unwrap().matches("<testsuite ").count();
-    expect(&dir, "report old worse", 0, "report.html");
-    expect(&dir, "report old worse --out old", 0, "stays as it is");
+    expect(&mut fogcheck(&dir, "report old worse"), 0, "report.html");
+    expect(&mut fogcheck(&dir, "report old worse --out old"), 0, "stays as it is");
     assert_eq!((suites("fogcheck-report"), suites("old")), (2, 1));
 }

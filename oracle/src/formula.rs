@@ -28,7 +28,7 @@ impl FogMode {
     }
 }
 
-/// Where a fog formula runs. The stages differ only when start equals end.
+/// Where a fog formula runs. The stages' references differ only when start equals end; what they accept differs more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FogStage {
     /// For each pixel: `D3DRS_FOGTABLEMODE`.

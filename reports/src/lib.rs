@@ -27,5 +27,6 @@ pub use junit::junit;
 pub use page::page;
 pub use run::*;
 pub use shard::Shard;
+pub use store::number;
 pub use summary::summary;
 pub use text::plain;

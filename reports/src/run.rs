@@ -119,7 +119,7 @@ impl Kind {
 }
 
 /// A line of `results.csv`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub case: String,
     pub status: Status,
@@ -143,7 +143,7 @@ pub struct Row {
 }
 
 /// A line of `failures.csv`: the worst channel of one sample.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FailedSample {
     pub case: String,
     /// The scene's position in its case, from 0.

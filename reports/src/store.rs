@@ -157,7 +157,7 @@ pub(crate) fn cell(text: &str) -> String {
 }
 
 /// The fewest digits that read back as `value`, with an exponent if it is tiny or huge.
-pub(crate) fn number(value: f32) -> String {
+pub fn number(value: f32) -> String {
     let text = format!("{value:?}");
     text.strip_suffix(".0").unwrap_or(&text).to_owned()
 }

@@ -20,8 +20,6 @@ enum Task {
         #[arg(long)]
         bits: Option<Bits>,
     },
-    /// Build fogcheck.exe, without the gpu backend, beside the probes.
-    WindowsExe,
     /// Lint the code that only compiles for Windows.
     ClippyWindows,
     /// Make the Linux and the Windows archive in the target folder's `dist`.
@@ -39,10 +37,6 @@ impl Task {
                 for bits in bits.map_or(Bits::BOTH.into(), |bits| vec![bits]) {
                     println!("{}", Toolchain::find(bits)?.build_probe()?.display());
                 }
-            }
-            Self::WindowsExe => {
-                let built = Toolchain::find(Bits::B64)?.build("fogcheck", &["--no-default-features"])?;
-                println!("{}", shell::copy(&built, &windows::probe_dir().join("fogcheck.exe"))?.display());
             }
             Self::ClippyWindows => Toolchain::find(Bits::B64)?.clippy()?,
             Self::Dist { no_default_features } => {

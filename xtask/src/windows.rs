@@ -38,7 +38,7 @@ impl Bits {
 }
 
 /// The folder in which fogcheck looks for the probes.
-pub fn probe_dir() -> PathBuf {
+fn probe_dir() -> PathBuf {
     target_dir().join("probe")
 }
 

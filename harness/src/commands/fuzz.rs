@@ -58,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             }
             Cause::Fault(fault) => (fault.name.into(), format!("{} Rule: {}", fault.cause, fault.rule.id)),
         };
-        // The seed and the scene's number keep one run's files from replacing another's.
+        // Another seed gives other names. Another driver at the same seed may not, and needs an --out of its own.
         let path = args.out.join(format!("{label}-{}-{}.json", args.seed, group.example));
         scene_file::write(&path, &fuzzer.shrink(group.example, cause)?)?;
         let path = plain(&path.display().to_string());

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::ensure;
 use fogcheck_oracle::{Fog, FogMode, Formula, OlderDevice};
-use fogcheck_reports::write_atomically;
+use fogcheck_reports::{number, write_atomically};
 
 use super::parse_flags;
 use crate::formula_table::{Cells, Kind};
@@ -76,14 +76,10 @@ fn reach(fog: &Fog) -> f64 {
 
 fn label(fog: &Fog) -> String {
     match fog.mode {
-        FogMode::Linear if fog.start == fog.end => format!("linear, {} fog at {}", fog.stage.name(), short(fog.end)),
-        FogMode::Linear => format!("linear, {} to {}", short(fog.start), short(fog.end)),
-        mode => format!("{}, density {}", mode.name(), short(fog.density)),
+        FogMode::Linear if fog.start == fog.end => format!("linear, {} fog at {}", fog.stage.name(), number(fog.end)),
+        FogMode::Linear => format!("linear, {} to {}", number(fog.start), number(fog.end)),
+        mode => format!("{}, density {}", mode.name(), number(fog.density)),
     }
-}
-
-fn short(number: f32) -> String {
-    format!("{number:?}").trim_end_matches(".0").to_owned()
 }
 
 /// 1, 2 or 5 times a power of ten that cuts `length` into at most ten parts.
@@ -118,12 +114,12 @@ fn svg(curves: &[Fog], furthest: f64, device: Option<OlderDevice>) -> String {
     ];
     for factor in (0..=5).map(|fifths| f64::from(fifths) / 5.0) {
         parts.push(rule(format!("M{LEFT} {:.1}H{right}", y(factor)), "#ddd"));
-        parts.push(text(LEFT - 8.0, y(factor) + 4.0, "end", &short(factor as f32)));
+        parts.push(text(LEFT - 8.0, y(factor) + 4.0, "end", &number(factor as f32)));
     }
     let spacing = tick_spacing(furthest);
     for distance in (0..=10).map(|tick| f64::from(tick) * spacing).filter(|&at| at <= furthest * 1.0001) {
         parts.push(rule(format!("M{:.1} {TOP}V{bottom}", x(distance)), "#ddd"));
-        parts.push(text(x(distance), bottom + 20.0, "middle", &short(distance as f32)));
+        parts.push(text(x(distance), bottom + 20.0, "middle", &number(distance as f32)));
     }
     parts.push(rule(format!("M{LEFT} {TOP}V{bottom}H{right}"), "#555"));
     for (index, &fog) in curves.iter().enumerate() {
