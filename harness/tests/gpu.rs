@@ -89,6 +89,15 @@ fn the_whole_suite_passes() {
 
 #[test]
 #[ignore = "needs a GPU adapter, such as lavapipe"]
+fn random_scenes_pass() {
+    let folder = TempDir::new().unwrap();
+    let printed = expect(&mut fogcheck(&folder, "fuzz --backend gpu --count 5000 --timeout 300"), 0, " pass");
+    let passes: u32 = printed.split(" pass").next().unwrap().rsplit(' ').next().unwrap().parse().unwrap();
+    assert!(passes > 2500, "too many scenes were skipped: {printed}");
+}
+
+#[test]
+#[ignore = "needs a GPU adapter, such as lavapipe"]
 fn a_planted_fault_is_found_and_named() {
     for (name, text, fault) in [
         ("f.wgsl", WGSL.replace("1.442695041", "1.0"), "base-2"),

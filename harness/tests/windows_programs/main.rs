@@ -21,7 +21,7 @@ fn probe(name: &str) -> impl Backend {
     d3d9::start(d3d9::Settings { dll, wine, probe, adapter, software_vertex_processing: false, timeout, log }).unwrap()
 }
 
-fn centre(scene: &Scene) -> [u32; 2] {
+fn first_sample(scene: &Scene) -> [u32; 2] {
     let area = scene.sample_area();
     [area.x, area.y]
 }
@@ -32,12 +32,13 @@ fn draw_alone(backend: &impl Backend, scene: &Scene) -> Pixel {
 
 fn draws_every_scene_right(backend: &impl Backend) {
     let setting = Setting::new(Profile::Fp32, &backend.device().capabilities);
-    let verdicts = scenes::all().into_iter().map(|(name, scene)| {
+    let wrong = scenes::all().into_iter().filter_map(|(name, scene)| {
         let pixel = draw_alone(backend, &scene);
-        (name, pixel, Expectation::new(&scene, setting).judge(centre(&scene), pixel))
+        let verdict = Expectation::new(&scene, setting).judge(first_sample(&scene), pixel);
+        // An undecided sample accepts anything, even the background.
+        (verdict.outcome == Outcome::Fail || pixel == scene.target.background()).then_some((name, pixel, verdict))
     });
-    let wrong: Vec<_> =
-        verdicts.filter(|(.., verdict)| matches!(verdict.outcome, Outcome::Fail | Outcome::NotDrawn)).collect();
+    let wrong: Vec<_> = wrong.collect();
     assert!(wrong.is_empty(), "{wrong:?}");
 }
 
@@ -92,7 +93,7 @@ fn repro_programs_compile_and_judge_their_pixel() {
     let folder = tempfile::tempdir().unwrap();
     let mut programs = Vec::new();
     let mut compile = |name: &str, scenes: &[Scene], judged_as: &Scene, status: &'static str| {
-        let pixel = centre(judged_as);
+        let pixel = first_sample(judged_as);
         let expected: &Vec<Sample> = &Expectation::new(judged_as, Setting::default()).samples(pixel).collect();
         let comment = "*/ #error /* ??/\n*\\\n/ #error \u{202e}";
         let repro = Repro { comment, scenes, pixel, expected, adapter: 0, software_vertex_processing: false };
