@@ -26,6 +26,15 @@ impl FogMode {
             Self::Exp2 => "exp2",
         }
     }
+
+    /// The mode's value as a `D3DFOGMODE`.
+    pub fn code(self) -> u32 {
+        match self {
+            Self::Exp => 1,
+            Self::Exp2 => 2,
+            Self::Linear => 3,
+        }
+    }
 }
 
 /// Where a fog formula runs. The stages' references differ only when start equals end; what they accept differs more.
@@ -116,4 +125,64 @@ pub enum Formula {
     Spot(Spot),
     /// The blended colour at a fog factor.
     Blend(Blend),
+}
+
+impl Formula {
+    /// Which formula this is.
+    pub fn kind(&self) -> FormulaKind {
+        match self {
+            Self::Fog(_) => FormulaKind::Fog,
+            Self::Attenuation(_) => FormulaKind::Attenuation,
+            Self::Spot(_) => FormulaKind::Spot,
+            Self::Blend(_) => FormulaKind::Blend,
+        }
+    }
+}
+
+/// A [`Formula`] without its parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FormulaKind {
+    /// See [`Fog`].
+    Fog,
+    /// See [`Attenuation`].
+    Attenuation,
+    /// See [`Spot`].
+    Spot,
+    /// See [`Blend`].
+    Blend,
+}
+
+impl FormulaKind {
+    /// Every kind.
+    pub const ALL: [Self; 4] = [Self::Fog, Self::Attenuation, Self::Spot, Self::Blend];
+
+    /// The name in the protocol, in the names of files and on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fog => "fog",
+            Self::Attenuation => "attenuation",
+            Self::Spot => "spot",
+            Self::Blend => "blend",
+        }
+    }
+
+    /// The kind with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// The names of the formula's input and parameters, in the order of a table's columns.
+    pub fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Fog => &["mode", "distance", "start", "end", "density", "stage"],
+            Self::Attenuation => &["distance", "range", "att0", "att1", "att2"],
+            Self::Spot => &["rho", "theta", "phi", "falloff"],
+            Self::Blend => &["factor", "color", "fog_color"],
+        }
+    }
+
+    /// The columns that every row needs. Of fog's others, a row needs those that its mode uses.
+    pub fn required_columns(self) -> &'static [&'static str] {
+        if self == Self::Fog { &self.columns()[..2] } else { self.columns() }
+    }
 }

@@ -47,7 +47,7 @@ pub use accepted::Accepted;
 pub use capabilities::{Capabilities, Feature};
 pub use expectation::{Expectation, Outcome, Sample, Setting, Step, Steps, Verdict};
 pub use format::{Encoding, Pixel, TargetFormat};
-pub use formula::{Attenuation, Blend, Fog, FogMode, FogStage, Formula, Spot};
+pub use formula::{Attenuation, Blend, Fog, FogMode, FogStage, Formula, FormulaKind, Spot};
 pub use older::OlderDevice;
 pub use profile::Profile;
 pub use quirk::{Quirk, QuirkRow, Quirks};
