@@ -17,7 +17,6 @@ pub use calibration::calibration_requests;
 pub use describe::{CHANNELS, inputs as describe_inputs};
 use fogcheck_cases::{Case, Curve, Work};
 use fogcheck_oracle::{Expectation, Member, Outcome, Pixel, Profile, Rule, Scene, Set, Setting};
-use fogcheck_protocol::formula_name;
 use fogcheck_reports::{FailedSample, Row, Run, SceneNote, Setup, Status};
 use rayon::prelude::*;
 pub use results::stored_setting;
@@ -228,7 +227,7 @@ impl<'a> Runner<'a> {
         let reason = self.departure(case.rule).or_else(|| match work {
             Work::Scenes(scenes) => scenes.iter().find_map(|scene| self.reason_to_skip(scene)),
             Work::Curves(curves) => {
-                let (offered, name) = (&self.backend.device().formulas, formula_name(&curves[0].formula));
+                let (offered, name) = (&self.backend.device().formulas, curves[0].formula.kind().name());
                 let what = if offered.is_empty() { "single formulas".into() } else { format!("the {name} formula") };
                 offered.iter().all(|offered| offered != name).then(|| format!("the backend does not evaluate {what}"))
             }

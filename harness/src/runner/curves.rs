@@ -68,7 +68,7 @@ fn kind(&Reading { formula, input, value }: &Reading) -> Kind {
 fn inputs(reading: &Reading) -> String {
     let mut cells = String::new();
     formula_table::push_inputs(&mut cells, &reading.formula, reading.input);
-    let pairs = formula_table::Kind::of(&reading.formula).columns().iter().zip(cells.split(','));
+    let pairs = reading.formula.kind().columns().iter().zip(cells.split(','));
     pairs.map(|(column, cell)| format!("{column}={cell}")).collect::<Vec<_>>().join(" ")
 }
 
