@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use fogcheck_oracle::{Attenuation, Blend, Fog, FogMode, FogStage, Formula, Range, Spot};
+use fogcheck_oracle::{Attenuation, Blend, Fog, FogMode, FogStage, Formula, FormulaKind, Range, Spot};
 use fogcheck_reports::table::{Column, Record, Table};
 use fogcheck_reports::{Error, Result};
 
@@ -12,98 +12,62 @@ pub const ANSWER_COLUMNS: [&str; 4] = ["value", "bits", "low", "high"];
 /// The minus sign of typeset pages, which is read as a hyphen.
 pub const TYPESET_MINUS: char = '\u{2212}';
 
-/// A row's text, in the order of [`Kind::columns`]. A cell that is absent is empty.
+/// A row's text, in the order of [`FormulaKind::columns`]. A cell that is absent is empty.
 pub type Cells<'a> = [Cow<'a, str>; 6];
-
-/// Which formula a table holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Kind {
-    Fog,
-    Attenuation,
-    Spot,
-    Blend,
-}
 
 /// A cell that can't be used.
 #[derive(Debug)]
 pub struct BadCell {
-    /// Its place in [`Kind::columns`].
+    /// Its place in [`FormulaKind::columns`].
     pub index: usize,
     /// Reads on from the cell's text: "is not a number".
     pub problem: &'static str,
 }
 
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Fog, Self::Attenuation, Self::Spot, Self::Blend];
-
-    pub fn of(formula: &Formula) -> Self {
-        match formula {
-            Formula::Fog(_) => Self::Fog,
-            Formula::Attenuation(_) => Self::Attenuation,
-            Formula::Spot(_) => Self::Spot,
-            Formula::Blend(_) => Self::Blend,
+/// The formula and the input that a row describes.
+pub fn parse_row(kind: FormulaKind, cells: &Cells) -> Result<(Formula, f32), BadCell> {
+    let at = |index: usize| parse_number(&cells[index]).map_err(|problem| BadCell { index, problem });
+    let formula = match kind {
+        FormulaKind::Fog => {
+            let mode = parse_mode(&cells[0]).map_err(|problem| BadCell { index: 0, problem })?;
+            let stage = parse_stage(&cells[5]).map_err(|problem| BadCell { index: 5, problem })?;
+            let (usual, is_linear) = (Fog::new(mode), mode == FogMode::Linear);
+            let parameter = |index: usize, is_used: bool, usual: f32| {
+                if is_used || !cells[index].is_empty() { at(index) } else { Ok(usual) }
+            };
+            let distance = at(1)?;
+            let (start, end) = (parameter(2, is_linear, usual.start)?, parameter(3, is_linear, usual.end)?);
+            let density = parameter(4, !is_linear, usual.density)?;
+            return Ok((Formula::Fog(Fog { mode, stage, start, end, density }), distance));
         }
-    }
-
-    pub fn columns(self) -> &'static [&'static str] {
-        match self {
-            Self::Fog => &["mode", "distance", "start", "end", "density", "stage"],
-            Self::Attenuation => &["distance", "range", "att0", "att1", "att2"],
-            Self::Spot => &["rho", "theta", "phi", "falloff"],
-            Self::Blend => &["factor", "color", "fog_color"],
+        FormulaKind::Attenuation => {
+            Formula::Attenuation(Attenuation { range: at(1)?, att0: at(2)?, att1: at(3)?, att2: at(4)? })
         }
-    }
-
-    /// The columns that every row needs. Of fog's others, a row needs those that its mode uses.
-    pub fn required_columns(self) -> &'static [&'static str] {
-        if self == Self::Fog { &self.columns()[..2] } else { self.columns() }
-    }
-
-    /// The formula and the input that a row describes.
-    pub fn parse(self, cells: &Cells) -> Result<(Formula, f32), BadCell> {
-        let at = |index: usize| parse_number(&cells[index]).map_err(|problem| BadCell { index, problem });
-        let formula = match self {
-            Self::Fog => {
-                let mode = parse_mode(&cells[0]).map_err(|problem| BadCell { index: 0, problem })?;
-                let stage = parse_stage(&cells[5]).map_err(|problem| BadCell { index: 5, problem })?;
-                let (usual, is_linear) = (Fog::new(mode), mode == FogMode::Linear);
-                let parameter = |index: usize, is_used: bool, usual: f32| {
-                    if is_used || !cells[index].is_empty() { at(index) } else { Ok(usual) }
-                };
-                let distance = at(1)?;
-                let (start, end) = (parameter(2, is_linear, usual.start)?, parameter(3, is_linear, usual.end)?);
-                let density = parameter(4, !is_linear, usual.density)?;
-                return Ok((Formula::Fog(Fog { mode, stage, start, end, density }), distance));
-            }
-            Self::Attenuation => {
-                Formula::Attenuation(Attenuation { range: at(1)?, att0: at(2)?, att1: at(3)?, att2: at(4)? })
-            }
-            Self::Spot => Formula::Spot(Spot { theta: at(1)?, phi: at(2)?, falloff: at(3)? }),
-            Self::Blend => Formula::Blend(Blend { color: at(1)?, fog_color: at(2)? }),
-        };
-        Ok((formula, at(0)?))
-    }
+        FormulaKind::Spot => Formula::Spot(Spot { theta: at(1)?, phi: at(2)?, falloff: at(3)? }),
+        FormulaKind::Blend => Formula::Blend(Blend { color: at(1)?, fog_color: at(2)? }),
+    };
+    Ok((formula, at(0)?))
 }
 
 /// Where a file keeps a formula's columns.
 pub struct Columns {
-    kind: Kind,
+    kind: FormulaKind,
     places: Vec<Option<Column>>,
 }
 
 impl Columns {
-    pub fn find(kind: Kind, table: &Table) -> Self {
+    pub fn find(kind: FormulaKind, table: &Table) -> Self {
         Self { kind, places: kind.columns().iter().map(|name| table.column(name)).collect() }
     }
 
-    /// The place of each of [`Kind::columns`].
+    /// The place of each of [`FormulaKind::columns`].
     pub fn places(&self) -> &[Option<Column>] {
         &self.places
     }
 
     /// The formula and the input that a row describes.
     pub fn read(&self, row: &Record) -> Result<(Formula, f32)> {
-        self.kind.parse(&self.cells(row)?).map_err(|bad| self.error(row, &bad))
+        parse_row(self.kind, &self.cells(row)?).map_err(|bad| self.error(row, &bad))
     }
 
     /// A row's cells, with decimal commas turned into points.
@@ -154,10 +118,10 @@ fn parse_mode(text: &str) -> Result<FogMode, &'static str> {
     let name = without_prefix(text, "D3DFOG_").unwrap_or(text);
     let by_value = || {
         let value = without_prefix(text, "0x").unwrap_or(text).parse::<f32>().ok()?;
-        [(1.0, FogMode::Exp), (2.0, FogMode::Exp2), (3.0, FogMode::Linear)].into_iter().find(|mode| mode.0 == value)
+        FogMode::ALL.into_iter().find(|mode| mode.code() as f32 == value)
     };
     let by_name = FogMode::ALL.into_iter().find(|mode| mode.name().eq_ignore_ascii_case(name));
-    by_name.or_else(|| Some(by_value()?.1)).ok_or("is not a fog formula: choose linear, exp or exp2")
+    by_name.or_else(by_value).ok_or("is not a fog formula: choose linear, exp or exp2")
 }
 
 fn parse_stage(text: &str) -> Result<FogStage, &'static str> {
@@ -172,7 +136,7 @@ fn without_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
 }
 
-/// Appends all of [`Kind::columns`], each followed by a comma.
+/// Appends all of [`FormulaKind::columns`], each followed by a comma.
 pub fn push_inputs(line: &mut String, formula: &Formula, input: f32) {
     let push_all = |line: &mut String, numbers: &[f32]| {
         for &number in numbers {
@@ -232,7 +196,7 @@ mod tests {
             Formula::Blend(Blend { color: 0.25, fog_color: 0.75 }),
         ];
         for (formula, bits) in formulas.into_iter().zip([0xffc1_2345, 0x8000_0000, 0x15ae_43fd, 0x7f7f_ffff]) {
-            let kind = Kind::of(&formula);
+            let kind = formula.kind();
             let mut text = kind.columns().join(",") + "\n";
             push_inputs(&mut text, &formula, f32::from_bits(bits));
             let mut table = Table::new(text.as_bytes(), "rows", kind.required_columns()).unwrap();

@@ -8,7 +8,8 @@ use std::process::Command;
 
 use cli::{FOGCHECK, assert_same_rows, expect, fogcheck};
 use fogcheck::backend::Options;
-use fogcheck::formula_table::{Columns, Kind};
+use fogcheck::formula_table::Columns;
+use fogcheck_oracle::FormulaKind;
 use fogcheck_protocol::capture_file;
 use fogcheck_reports::table::Table;
 use fogcheck_reports::{Run, Status};
@@ -41,7 +42,7 @@ fn fog_vectors_with_results() -> (TempDir, String) {
     expect(&mut fogcheck(&folder, "export --out . --filter formula.*"), 0, "fog.csv");
     let exported = fs::read_to_string(folder.path().join("fog.csv")).unwrap();
     let mut table = Table::new(exported.as_bytes(), "fog.csv", &["mode"]).unwrap();
-    let columns = Columns::find(Kind::Fog, &table);
+    let columns = Columns::find(FormulaKind::Fog, &table);
     let result = |line: &str| {
         let (formula, input) = columns.read(&table.next_row().unwrap().unwrap()).unwrap();
         format!("{line},{}\n", backend.evaluate(&formula, &[input]).unwrap()[0])
@@ -85,7 +86,7 @@ fn incomplete_or_altered_vectors_are_refused() {
 fn exported_vectors_are_what_eval_prints() {
     let folder = tempfile::tempdir().unwrap();
     expect(&mut fogcheck(&folder, "export --out . --profile fp16 --filter formula.*"), 0, "");
-    for name in fogcheck_protocol::FORMULA_NAMES {
+    for name in FormulaKind::ALL.map(FormulaKind::name) {
         let exported = fs::read_to_string(folder.path().join(name).with_extension("csv")).unwrap();
         let inputs: Vec<_> = exported.lines().map(|line| line.rsplitn(5, ',').last().unwrap()).collect();
         fs::write(folder.path().join("inputs.csv"), inputs.join("\n")).unwrap();

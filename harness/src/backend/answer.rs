@@ -1,15 +1,16 @@
 //! Checks on what another program answers, live or in a capture.
 
 use anyhow::{bail, ensure};
-use fogcheck_oracle::{Encoding, Pixel, Scene};
-use fogcheck_protocol::{Device, FORMULA_NAMES, pixels_by_scene};
+use fogcheck_oracle::{Encoding, FormulaKind, Pixel, Scene};
+use fogcheck_protocol::{Device, pixels_by_scene};
 
 use super::process::printable;
 
 /// The device with texts that are safe to show, if it offers something to test.
 pub fn checked_device(device: Device) -> anyhow::Result<Device> {
-    if let Some(name) = device.formulas.iter().find(|name| !FORMULA_NAMES.contains(&name.as_str())) {
-        bail!("it lists the formula {:?}, and there are only {}", printable(name), FORMULA_NAMES.join(", "));
+    if let Some(name) = device.formulas.iter().find(|name| FormulaKind::named(name).is_none()) {
+        let names = FormulaKind::ALL.map(FormulaKind::name).join(", ");
+        bail!("it lists the formula {:?}, and there are only {names}", printable(name));
     }
     let offers_nothing = device.formulas.is_empty() && device.capabilities.targets.is_empty();
     ensure!(!offers_nothing, "it lists neither a target format nor a formula, so there is nothing to test");

@@ -15,8 +15,7 @@ use std::cell::Cell;
 
 use anyhow::Context;
 pub use fault::{Fault, Faults};
-use fogcheck_oracle::{Capabilities, Formula, Member, Pixel, Quirks, Scene};
-use fogcheck_protocol::FORMULA_NAMES;
+use fogcheck_oracle::{Capabilities, Formula, FormulaKind, Member, Pixel, Quirks, Scene};
 pub use pixel::Draw;
 
 use super::{Backend, Device, Mishap};
@@ -37,7 +36,7 @@ impl Software {
             name: "fogcheck's software rasteriser".into(),
             driver: format!("{}{with_faults}", env!("CARGO_PKG_VERSION")),
             capabilities,
-            formulas: FORMULA_NAMES.map(String::from).into(),
+            formulas: FormulaKind::ALL.map(|kind| kind.name().to_owned()).into(),
             ..Device::default()
         };
         Self { device, faults, quirks }

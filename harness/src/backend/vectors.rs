@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use fogcheck_cases::Curve;
-use fogcheck_oracle::{Formula, Pixel, Scene};
-use fogcheck_protocol::FORMULA_NAMES;
+use fogcheck_oracle::{Formula, FormulaKind, Pixel, Scene};
 use fogcheck_reports::table::Table;
 
 use super::{Backend, Device, Mishap};
-use crate::formula_table::{Columns, Kind, push_inputs, read_number};
+use crate::formula_table::{Columns, push_inputs, read_number};
 
 /// The column that holds the other project's results.
 pub const ACTUAL_COLUMN: &str = "actual";
@@ -22,12 +21,8 @@ pub struct Vectors {
 }
 
 /// The name of the file that holds a formula's vectors.
-pub fn file_name(kind: Kind) -> String {
-    format!("{}.csv", name(kind))
-}
-
-fn name(kind: Kind) -> &'static str {
-    FORMULA_NAMES[kind as usize]
+pub fn file_name(kind: FormulaKind) -> String {
+    format!("{}.csv", kind.name())
 }
 
 /// The row's inputs as they were exported. No two formulas have the same number of cells.
@@ -52,8 +47,8 @@ impl Vectors {
 
     fn read(&mut self, path: &Path, exported: &HashSet<String>) -> anyhow::Result<()> {
         let mut table = Table::open(path, &[ACTUAL_COLUMN])?;
-        let has_columns = |kind: &Kind| kind.required_columns().iter().all(|name| table.column(name).is_some());
-        let kind = Kind::ALL.into_iter().find(has_columns).with_context(|| {
+        let has_columns = |kind: &FormulaKind| kind.required_columns().iter().all(|name| table.column(name).is_some());
+        let kind = FormulaKind::ALL.into_iter().find(has_columns).with_context(|| {
             format!("{} lacks input columns: keep those that `fogcheck export` wrote", path.display())
         })?;
         let (columns, actual) = (Columns::find(kind, &table), table.require(ACTUAL_COLUMN)?);
@@ -72,7 +67,7 @@ impl Vectors {
                 row.error("an earlier row gives these inputs another result")
             );
         }
-        self.device.formulas.push(name(kind).into());
+        self.device.formulas.push(kind.name().into());
         Ok(())
     }
 }
@@ -81,7 +76,7 @@ fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let names = Kind::ALL.map(file_name);
+    let names = FormulaKind::ALL.map(file_name);
     let files: Vec<_> = names.iter().map(|name| path.join(name)).filter(|file| file.exists()).collect();
     ensure!(!files.is_empty(), "{} holds none of {}", path.display(), names.join(", "));
     Ok(files)

@@ -10,9 +10,9 @@ use std::process::ExitCode;
 
 use anyhow::{anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fogcheck_oracle::{Formula, OlderDevice, Profile};
+use fogcheck_oracle::{Formula, FormulaKind, OlderDevice, Profile};
 
-use crate::formula_table::{Cells, Kind};
+use crate::formula_table::{Cells, parse_row};
 
 /// Print the reference value and the accepted interval of a formula, or the way to a scene's pixel
 #[derive(clap::Args)]
@@ -132,16 +132,20 @@ pub fn run(Args { stage, profile }: Args) -> anyhow::Result<ExitCode> {
         }
         Stage::Fog { mode, distance, start, end, density, stage, plot: None, source } => {
             let lists = [mode, distance, start, end, density, stage];
-            for (name, list) in Kind::Fog.columns().iter().zip(&lists) {
+            for (name, list) in FormulaKind::Fog.columns().iter().zip(&lists) {
                 ensure!(list.len() <= 1, "--{name} takes a list only with --plot; write a decimal with a point");
             }
-            rows(Kind::Fog, &lists.map(|mut list| list.pop()), source)
+            rows(FormulaKind::Fog, &lists.map(|mut list| list.pop()), source)
         }
         Stage::Attenuation { distance, range, att0, att1, att2, source } => {
-            rows(Kind::Attenuation, &[distance, range, att0, att1, att2], source)
+            rows(FormulaKind::Attenuation, &[distance, range, att0, att1, att2], source)
         }
-        Stage::Spot { rho, theta, phi, falloff, source } => rows(Kind::Spot, &[rho, theta, phi, falloff], source),
-        Stage::Blend { factor, color, fog_color, source } => rows(Kind::Blend, &[factor, color, fog_color], source),
+        Stage::Spot { rho, theta, phi, falloff, source } => {
+            rows(FormulaKind::Spot, &[rho, theta, phi, falloff], source)
+        }
+        Stage::Blend { factor, color, fog_color, source } => {
+            rows(FormulaKind::Blend, &[factor, color, fog_color], source)
+        }
         Stage::Scene(args) => scene::print(&args, profile),
     };
     match printed {
@@ -152,14 +156,14 @@ pub fn run(Args { stage, profile }: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// The formula and the input that flags describe.
-fn parse_flags(kind: Kind, cells: &Cells, device: Option<OlderDevice>) -> anyhow::Result<(Formula, f32)> {
+fn parse_flags(kind: FormulaKind, cells: &Cells, device: Option<OlderDevice>) -> anyhow::Result<(Formula, f32)> {
     let (formula, input) =
-        kind.parse(cells).map_err(|bad| bad_flag(kind, bad.index, &cells[bad.index], bad.problem))?;
+        parse_row(kind, cells).map_err(|bad| bad_flag(kind, bad.index, &cells[bad.index], bad.problem))?;
     check_support(device, &formula).map_err(|problem| anyhow!(problem))?;
     Ok((formula, input))
 }
 
-fn bad_flag(kind: Kind, index: usize, text: &str, problem: &str) -> anyhow::Error {
+fn bad_flag(kind: FormulaKind, index: usize, text: &str, problem: &str) -> anyhow::Error {
     let flag = kind.columns()[index].replace('_', "-");
     if text.is_empty() { anyhow!("--{flag} is needed") } else { anyhow!("--{flag}: {text:?} {problem}") }
 }

@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use fogcheck_cases::{Curve, SUITE_VERSION, Work};
-use fogcheck_oracle::Profile;
+use fogcheck_oracle::{FormulaKind, Profile};
 use fogcheck_protocol::{NamedScenes, Origin, SCENES_FILE_NAME, digest, write_scenes};
 use fogcheck_reports::table::Table;
 use fogcheck_reports::{plain, prepare_output, write_atomically};
 
 use super::print;
 use crate::backend::vectors::{ACTUAL_COLUMN, file_name};
-use crate::formula_table::{ANSWER_COLUMNS, Kind, push_answer, push_inputs};
+use crate::formula_table::{ANSWER_COLUMNS, push_answer, push_inputs};
 use crate::runner::calibration_requests;
 use crate::selection::Selection;
 
@@ -39,8 +39,8 @@ pub fn run(Args { profile, out, selection }: Args) -> anyhow::Result<ExitCode> {
         }
     }
     prepare_output(&out)?;
-    for kind in Kind::ALL {
-        let of_kind: Vec<_> = curves.iter().filter(|curve| Kind::of(&curve.formula) == kind).collect();
+    for kind in FormulaKind::ALL {
+        let of_kind: Vec<_> = curves.iter().filter(|curve| curve.formula.kind() == kind).collect();
         if !of_kind.is_empty() {
             let path = out.join(file_name(kind));
             let holds_results = Table::open(&path, &[ACTUAL_COLUMN]).is_ok();
@@ -73,7 +73,7 @@ fn write(path: &Path, contents: &[u8], what: &str) -> anyhow::Result<()> {
 }
 
 /// The table that `fogcheck eval` prints for the curves' inputs.
-fn vectors(kind: Kind, curves: &[&Curve], profile: Profile) -> String {
+fn vectors(kind: FormulaKind, curves: &[&Curve], profile: Profile) -> String {
     let mut text = [kind.columns(), &ANSWER_COLUMNS].concat().join(",") + "\n";
     for Curve { formula, inputs } in curves {
         for &input in inputs {

@@ -12,13 +12,13 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use fogcheck_oracle::{Formula, Profile};
-use fogcheck_protocol::formula_name;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fogcheck_oracle::{Formula, FormulaKind, Profile};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use crate::backend::{self, Backend};
-use crate::formula_table::{Kind, parse_number};
+use crate::formula_table::parse_number;
 use inputs::Inputs;
 use tally::{Judge, Tally};
 
@@ -26,7 +26,8 @@ use tally::{Judge, Tally};
 #[derive(clap::Args)]
 #[command(after_help = "Example: fogcheck sweep fog --mode exp2 --density 0.25 --from 0 --to 100")]
 pub struct Args {
-    formula: Kind,
+    #[arg(value_parser = kind_parser())]
+    formula: FormulaKind,
     /// The first input [default: 0; for spot -1]
     #[arg(long, value_name = "NUMBER", value_parser = parse_end, allow_hyphen_values = true)]
     from: Option<f32>,
@@ -76,13 +77,18 @@ impl Args {
             return Ok(Inputs::ALL);
         }
         let (from, to) = match self.formula {
-            Kind::Fog | Kind::Attenuation => (0.0, f32::MAX),
-            Kind::Spot => (-1.0, 1.0),
-            Kind::Blend => (0.0, 1.0),
+            FormulaKind::Fog | FormulaKind::Attenuation => (0.0, f32::MAX),
+            FormulaKind::Spot => (-1.0, 1.0),
+            FormulaKind::Blend => (0.0, 1.0),
         };
         let (from, to) = (self.from.unwrap_or(from), self.to.unwrap_or(to));
         Inputs::between(from, to).with_context(|| format!("the range is empty: --from {from:?} is above --to {to:?}"))
     }
+}
+
+fn kind_parser() -> impl TypedValueParser<Value = FormulaKind> {
+    let names = PossibleValuesParser::new(FormulaKind::ALL.map(FormulaKind::name));
+    names.try_map(|name| FormulaKind::named(&name).ok_or("no such formula"))
 }
 
 fn parse_end(text: &str) -> Result<f32, String> {
@@ -91,7 +97,7 @@ fn parse_end(text: &str) -> Result<f32, String> {
 }
 
 fn check_offered(backend: &dyn Backend, formula: &Formula) -> anyhow::Result<()> {
-    let (name, device) = (formula_name(formula), backend.device());
+    let (name, device) = (formula.kind().name(), backend.device());
     let offered = if device.formulas.is_empty() { "none".into() } else { device.formulas.join(", ") };
     ensure!(
         device.formulas.iter().any(|offered| offered == name),

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::ensure;
-use fogcheck_oracle::{Fog, FogMode, Formula, OlderDevice};
+use fogcheck_oracle::{Fog, FogMode, Formula, FormulaKind, OlderDevice};
 use fogcheck_reports::{number, write_atomically};
 
 use super::parse_flags;
-use crate::formula_table::{Cells, Kind};
+use crate::formula_table::Cells;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers. Later curves repeat them with dashes.
 const COLORS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#222222"];
@@ -20,14 +20,14 @@ const WIDTH: f64 = 600.0;
 const HEIGHT: f64 = 360.0;
 const POINTS: u32 = 1200;
 
-/// Draws a curve for each combination of the `lists`, which are in the order of [`Kind::columns`].
+/// Draws a curve for each combination of the `lists`, which are in the order of [`FormulaKind::columns`].
 pub fn write(path: &Path, lists: [Vec<String>; 6], device: Option<OlderDevice>) -> anyhow::Result<()> {
     let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
     ensure!(!is_csv, "--plot takes the SVG file to write, not a CSV file: give the curves by flags");
     let has_distance = !lists[1].is_empty();
     let (mut curves, mut furthest) = (Vec::new(), 0.0f64);
     for cells in combinations(&with_defaults(lists))? {
-        let (Formula::Fog(fog), distance) = parse_flags(Kind::Fog, &cells, device)? else { continue };
+        let (Formula::Fog(fog), distance) = parse_flags(FormulaKind::Fog, &cells, device)? else { continue };
         let is_finite = [distance, fog.start, fog.end, fog.density].into_iter().all(f32::is_finite);
         ensure!(is_finite && distance > 0.0, "a plot needs finite numbers, and a --distance above 0");
         furthest = furthest.max(if has_distance { distance.into() } else { reach(&fog) });

@@ -4,13 +4,13 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use fogcheck_oracle::{Formula, OlderDevice, Profile, Range};
+use fogcheck_oracle::{Formula, FormulaKind, OlderDevice, Profile, Range};
 use fogcheck_reports::plain;
 use fogcheck_reports::table::{Column, Record, Table, text_cell};
 use rayon::prelude::*;
 
 use super::{bad_flag, check_support, parse_flags};
-use crate::formula_table::{ANSWER_COLUMNS, Cells, Columns, Kind, TYPESET_MINUS, parse_number, push_answer};
+use crate::formula_table::{ANSWER_COLUMNS, Cells, Columns, TYPESET_MINUS, parse_number, parse_row, push_answer};
 
 /// A block is one thread's piece of work. It is full at this much text.
 const BLOCK_BYTES: usize = 16 << 10;
@@ -25,8 +25,8 @@ pub struct Oracle {
     pub device: Option<OlderDevice>,
 }
 
-/// Prints a row for each row of `file`, or one for the `flags`, which are in the order of [`Kind::columns`].
-pub fn print(kind: Kind, flags: &[Option<String>], file: Option<&Path>, oracle: Oracle) -> anyhow::Result<()> {
+/// Prints a row for each row of `file`, or one for the `flags`, which are in the order of [`FormulaKind::columns`].
+pub fn print(kind: FormulaKind, flags: &[Option<String>], file: Option<&Path>, oracle: Oracle) -> anyhow::Result<()> {
     let has_flags = flags.iter().any(Option::is_some);
     match file {
         Some(file) => print_file(kind, flags, file, oracle),
@@ -51,7 +51,7 @@ pub fn print(kind: Kind, flags: &[Option<String>], file: Option<&Path>, oracle: 
     }
 }
 
-fn print_file(kind: Kind, flags: &[Option<String>], file: &Path, oracle: Oracle) -> anyhow::Result<()> {
+fn print_file(kind: FormulaKind, flags: &[Option<String>], file: &Path, oracle: Oracle) -> anyhow::Result<()> {
     let mut reader = Reader::open(kind, flags, file, oracle.device)?;
     let (mut blocks, mut has_more) = reader.next_blocks();
     write(&[reader.layout.shown.header(kind, reader.table.header())])?;
@@ -81,14 +81,14 @@ fn fill_in<'a>(cells: &mut Cells<'a>, flags: &'a [Option<String>]) {
 
 /// The columns that are printed before the answer.
 struct Shown {
-    /// Places in [`Kind::columns`].
+    /// Places in [`FormulaKind::columns`].
     inputs: Vec<usize>,
     /// The file's own columns, such as a row's name.
     others: Vec<Column>,
 }
 
 impl Shown {
-    fn header(&self, kind: Kind, file_header: &[String]) -> String {
+    fn header(&self, kind: FormulaKind, file_header: &[String]) -> String {
         let mut line: String = self.inputs.iter().flat_map(|&index| [kind.columns()[index], ","]).collect();
         self.others.iter().for_each(|column| push_text(&mut line, &file_header[column.0]));
         line + &ANSWER_COLUMNS.join(",") + "\n"
@@ -127,7 +127,7 @@ struct Reader<'a> {
 
 /// Where each value of a row comes from.
 struct Layout<'a> {
-    kind: Kind,
+    kind: FormulaKind,
     columns: Columns,
     flags: &'a [Option<String>],
     shown: Shown,
@@ -135,7 +135,12 @@ struct Layout<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn open(kind: Kind, flags: &'a [Option<String>], file: &Path, device: Option<OlderDevice>) -> anyhow::Result<Self> {
+    fn open(
+        kind: FormulaKind,
+        flags: &'a [Option<String>],
+        file: &Path,
+        device: Option<OlderDevice>,
+    ) -> anyhow::Result<Self> {
         let (source, name) = crate::input::open(file)?;
         let unflagged = kind.required_columns().iter().zip(flags).filter(|(_, flag)| flag.is_none());
         let table = Table::new(source, &name, &unflagged.map(|(&name, _)| name).collect::<Vec<_>>())?;
@@ -183,7 +188,7 @@ impl Layout<'_> {
     fn add(&self, row: &Record, block: &mut Block) -> anyhow::Result<()> {
         let mut cells = self.columns.cells(row)?;
         fill_in(&mut cells, self.flags);
-        let (formula, input) = self.kind.parse(&cells).map_err(|bad| match &self.flags[bad.index] {
+        let (formula, input) = parse_row(self.kind, &cells).map_err(|bad| match &self.flags[bad.index] {
             Some(flag) => bad_flag(self.kind, bad.index, flag, bad.problem),
             None => self.columns.error(row, &bad).into(),
         })?;

@@ -1,9 +1,9 @@
 //! A formula's parameters as flags, which are named after its columns in a table.
 
 use anyhow::{anyhow, bail};
-use fogcheck_oracle::Formula;
+use fogcheck_oracle::{Formula, FormulaKind};
 
-use crate::formula_table::{Cells, Kind};
+use crate::formula_table::{Cells, parse_row};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Parameters", about = None, long_about = None)]
@@ -53,11 +53,11 @@ pub struct Parameters {
 }
 
 impl Parameters {
-    pub fn formula(&self, kind: Kind) -> anyhow::Result<Formula> {
+    pub fn formula(&self, kind: FormulaKind) -> anyhow::Result<Formula> {
         let flag = |column: &str| format!("--{}", column.replace('_', "-"));
         let mut cells = Cells::default();
         // The sweep supplies the input.
-        cells[usize::from(kind == Kind::Fog)] = "0".into();
+        cells[usize::from(kind == FormulaKind::Fog)] = "0".into();
         for (name, text) in self.given() {
             let Some(index) = kind.columns().iter().position(|&column| column == name) else {
                 bail!("{} is not a parameter of this formula", flag(name));
@@ -65,7 +65,7 @@ impl Parameters {
             cells[index] = text.into();
         }
         let (formula, _) =
-            kind.parse(&cells).map_err(|bad| match (flag(kind.columns()[bad.index]), &cells[bad.index]) {
+            parse_row(kind, &cells).map_err(|bad| match (flag(kind.columns()[bad.index]), &cells[bad.index]) {
                 (flag, text) if text.is_empty() => anyhow!("this formula needs {flag}"),
                 (flag, text) => anyhow!("{flag} {text:?} {}", bad.problem),
             })?;
