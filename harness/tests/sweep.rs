@@ -44,8 +44,8 @@ fn a_program_gets_the_same_summary() {
 #[test]
 fn a_sweep_that_would_check_nothing_is_refused() {
     for (words, message) in [
-        ("fog --mode exp", "needs --density"),
-        ("fog --mode exp --density 0,5", "--density \"0,5\" is not a number"),
+        ("fog --mode exp", "--density is needed"),
+        ("fog --mode exp --density 0,5", "--density: \"0,5\" is not a number"),
         ("fog --mode exp --density 1 --att0 1", "--att0 is not a parameter"),
         ("fog --mode exp --density -1", "any value would pass"),
         ("fog --mode exp --density 1 --from 2 --to 1", "the range is empty"),

@@ -12,7 +12,8 @@ use anyhow::{anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fogcheck_oracle::{Formula, FormulaKind, OlderDevice, Profile};
 
-use crate::formula_table::{Cells, parse_row};
+use super::formula_flags::{self, AttenuationFlags, BlendFlags, FogFlags, SpotFlags};
+use crate::formula_table::Cells;
 
 /// Print the reference value and the accepted interval of a formula, or the way to a scene's pixel
 #[derive(clap::Args)]
@@ -28,24 +29,11 @@ pub struct Args {
 enum Stage {
     /// The fog factor at a distance, clamped to 0..1
     Fog {
-        /// linear, exp or exp2; a D3DFOG_ name or its value works too
-        #[arg(long, value_delimiter = ',')]
-        mode: Vec<String>,
         /// The distance; with --plot, the furthest one
-        #[arg(long, value_delimiter = ',', allow_hyphen_values = true)]
+        #[arg(long, allow_hyphen_values = true)]
         distance: Vec<String>,
-        /// Where linear fog begins
-        #[arg(long, value_delimiter = ',', allow_hyphen_values = true)]
-        start: Vec<String>,
-        /// Where linear fog is total
-        #[arg(long, value_delimiter = ',', allow_hyphen_values = true)]
-        end: Vec<String>,
-        /// The density of exp and exp2 fog
-        #[arg(long, value_delimiter = ',', allow_hyphen_values = true)]
-        density: Vec<String>,
-        /// table (the default) or vertex
-        #[arg(long, value_delimiter = ',')]
-        stage: Vec<String>,
+        #[command(flatten)]
+        parameters: FogFlags,
         /// Draw factor against distance. --mode, --start, --end and --density then take lists, such as 0.1,0.5
         #[arg(long, value_name = "FILE.svg", conflicts_with = "file")]
         plot: Option<PathBuf>,
@@ -57,18 +45,8 @@ enum Stage {
         /// From the vertex to the light
         #[arg(long, allow_hyphen_values = true)]
         distance: Option<String>,
-        /// The distance beyond which the light has no effect
-        #[arg(long, allow_hyphen_values = true)]
-        range: Option<String>,
-        /// The constant term of the denominator
-        #[arg(long, allow_hyphen_values = true)]
-        att0: Option<String>,
-        /// The term in d
-        #[arg(long, allow_hyphen_values = true)]
-        att1: Option<String>,
-        /// The term in d squared
-        #[arg(long, allow_hyphen_values = true)]
-        att2: Option<String>,
+        #[command(flatten)]
+        parameters: AttenuationFlags,
         #[command(flatten)]
         source: Source,
     },
@@ -77,15 +55,8 @@ enum Stage {
         /// The cosine of the angle off the light's axis
         #[arg(long, allow_hyphen_values = true)]
         rho: Option<String>,
-        /// The full angle of the inner cone, in radians
-        #[arg(long, allow_hyphen_values = true)]
-        theta: Option<String>,
-        /// The full angle of the outer cone, in radians
-        #[arg(long, allow_hyphen_values = true)]
-        phi: Option<String>,
-        /// The exponent of the ramp between the cones
-        #[arg(long, allow_hyphen_values = true)]
-        falloff: Option<String>,
+        #[command(flatten)]
+        parameters: SpotFlags,
         #[command(flatten)]
         source: Source,
     },
@@ -94,12 +65,8 @@ enum Stage {
         /// 1 keeps the surface's colour, 0 gives the fog's
         #[arg(long, allow_hyphen_values = true)]
         factor: Option<String>,
-        /// The surface's colour
-        #[arg(long, allow_hyphen_values = true)]
-        color: Option<String>,
-        /// The fog's colour
-        #[arg(long, alias = "fog_color", allow_hyphen_values = true)]
-        fog_color: Option<String>,
+        #[command(flatten)]
+        parameters: BlendFlags,
         #[command(flatten)]
         source: Source,
     },
@@ -127,25 +94,22 @@ pub fn run(Args { stage, profile }: Args) -> anyhow::Result<ExitCode> {
         rows::print(kind, flags, source.file.as_deref(), rows::Oracle { profile, device: source.device })
     };
     let printed = match stage {
-        Stage::Fog { mode, distance, start, end, density, stage, plot: Some(path), source } => {
-            plot::write(&path, [mode, distance, start, end, density, stage], source.device)
+        Stage::Fog { distance, parameters, plot: Some(path), source } => {
+            plot::write(&path, &parameters.with_input(&distance), source.device)
         }
-        Stage::Fog { mode, distance, start, end, density, stage, plot: None, source } => {
-            let lists = [mode, distance, start, end, density, stage];
-            for (name, list) in FormulaKind::Fog.columns().iter().zip(&lists) {
-                ensure!(list.len() <= 1, "--{name} takes a list only with --plot; write a decimal with a point");
+        Stage::Fog { distance, parameters, plot: None, source } => {
+            let flags = parameters.with_input(&distance);
+            for (name, flag) in FormulaKind::Fog.columns().iter().zip(&flags) {
+                let is_list = flag.as_ref().is_some_and(|flag| flag.contains(','));
+                ensure!(!is_list, "--{name} takes a list only with --plot; write a decimal with a point");
             }
-            rows(FormulaKind::Fog, &lists.map(|mut list| list.pop()), source)
+            rows(FormulaKind::Fog, &flags, source)
         }
-        Stage::Attenuation { distance, range, att0, att1, att2, source } => {
-            rows(FormulaKind::Attenuation, &[distance, range, att0, att1, att2], source)
+        Stage::Attenuation { distance, parameters, source } => {
+            rows(FormulaKind::Attenuation, &parameters.with_input(distance), source)
         }
-        Stage::Spot { rho, theta, phi, falloff, source } => {
-            rows(FormulaKind::Spot, &[rho, theta, phi, falloff], source)
-        }
-        Stage::Blend { factor, color, fog_color, source } => {
-            rows(FormulaKind::Blend, &[factor, color, fog_color], source)
-        }
+        Stage::Spot { rho, parameters, source } => rows(FormulaKind::Spot, &parameters.with_input(rho), source),
+        Stage::Blend { factor, parameters, source } => rows(FormulaKind::Blend, &parameters.with_input(factor), source),
         Stage::Scene(args) => scene::print(&args, profile),
     };
     match printed {
@@ -157,15 +121,9 @@ pub fn run(Args { stage, profile }: Args) -> anyhow::Result<ExitCode> {
 
 /// The formula and the input that flags describe.
 fn parse_flags(kind: FormulaKind, cells: &Cells, device: Option<OlderDevice>) -> anyhow::Result<(Formula, f32)> {
-    let (formula, input) =
-        parse_row(kind, cells).map_err(|bad| bad_flag(kind, bad.index, &cells[bad.index], bad.problem))?;
+    let (formula, input) = formula_flags::parse(kind, cells)?;
     check_support(device, &formula).map_err(|problem| anyhow!(problem))?;
     Ok((formula, input))
-}
-
-fn bad_flag(kind: FormulaKind, index: usize, text: &str, problem: &str) -> anyhow::Error {
-    let flag = kind.columns()[index].replace('_', "-");
-    if text.is_empty() { anyhow!("--{flag} is needed") } else { anyhow!("--{flag}: {text:?} {problem}") }
 }
 
 fn check_support(device: Option<OlderDevice>, formula: &Formula) -> Result<(), &'static str> {

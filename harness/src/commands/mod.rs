@@ -5,6 +5,7 @@ mod diff;
 mod eval;
 mod explain;
 mod export;
+mod formula_flags;
 mod fuzz;
 mod list;
 mod report;

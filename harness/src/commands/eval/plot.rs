@@ -20,13 +20,13 @@ const WIDTH: f64 = 600.0;
 const HEIGHT: f64 = 360.0;
 const POINTS: u32 = 1200;
 
-/// Draws a curve for each combination of the `lists`, which are in the order of [`FormulaKind::columns`].
-pub fn write(path: &Path, lists: [Vec<String>; 6], device: Option<OlderDevice>) -> anyhow::Result<()> {
+/// Draws a curve for each combination of the comma-separated `lists`, which are in the order of [`FormulaKind::columns`].
+pub fn write(path: &Path, lists: &[Option<String>], device: Option<OlderDevice>) -> anyhow::Result<()> {
     let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
     ensure!(!is_csv, "--plot takes the SVG file to write, not a CSV file: give the curves by flags");
-    let has_distance = !lists[1].is_empty();
+    let has_distance = lists[1].is_some();
     let (mut curves, mut furthest) = (Vec::new(), 0.0f64);
-    for cells in combinations(&with_defaults(lists))? {
+    for cells in combinations(with_defaults(lists))? {
         let (Formula::Fog(fog), distance) = parse_flags(FormulaKind::Fog, &cells, device)? else { continue };
         let is_finite = [distance, fog.start, fog.end, fog.density].into_iter().all(f32::is_finite);
         ensure!(is_finite && distance > 0.0, "a plot needs finite numbers, and a --distance above 0");
@@ -40,26 +40,22 @@ pub fn write(path: &Path, lists: [Vec<String>; 6], device: Option<OlderDevice>) 
 }
 
 /// Fills in Direct3D's defaults, and the modes that use the parameters that were given.
-fn with_defaults(mut lists: [Vec<String>; 6]) -> [Vec<String>; 6] {
-    let modes = match (lists[2].is_empty() && lists[3].is_empty(), lists[4].is_empty()) {
-        (true, false) => "exp exp2",
+fn with_defaults(lists: &[Option<String>]) -> [Vec<&str>; 6] {
+    let modes = match (lists[2].is_none() && lists[3].is_none(), lists[4].is_none()) {
+        (true, false) => "exp,exp2",
         (false, true) => "linear",
-        _ => "linear exp exp2",
+        _ => "linear,exp,exp2",
     };
-    for (list, usual) in lists.iter_mut().zip([modes, "1", "0", "1", "1", "table"]) {
-        if list.is_empty() {
-            *list = usual.split(' ').map(str::to_owned).collect();
-        }
-    }
-    lists
+    let usual = [modes, "1", "0", "1", "1", "table"];
+    std::array::from_fn(|index| lists[index].as_deref().unwrap_or(usual[index]).split(',').collect())
 }
 
-fn combinations(lists: &[Vec<String>; 6]) -> anyhow::Result<Vec<Cells<'_>>> {
+fn combinations(lists: [Vec<&str>; 6]) -> anyhow::Result<Vec<Cells<'_>>> {
     let mut rows = vec![Cells::default()];
     for (index, list) in lists.iter().enumerate() {
         ensure!(rows.len() * list.len() <= 10_000, "a plot holds at most {MAX_CURVES} curves; shorten the lists");
         rows = rows.iter().flat_map(|row| std::iter::repeat_n(row.clone(), list.len())).collect();
-        rows.iter_mut().zip(list.iter().cycle()).for_each(|(row, value)| row[index] = value.trim().into());
+        rows.iter_mut().zip(list.iter().cycle()).for_each(|(row, &value)| row[index] = value.trim().into());
     }
     Ok(rows)
 }

@@ -9,7 +9,8 @@ use fogcheck_reports::plain;
 use fogcheck_reports::table::{Column, Record, Table, text_cell};
 use rayon::prelude::*;
 
-use super::{bad_flag, check_support, parse_flags};
+use super::{check_support, parse_flags};
+use crate::commands::formula_flags::{bad_flag, fill_in};
 use crate::formula_table::{ANSWER_COLUMNS, Cells, Columns, TYPESET_MINUS, parse_number, parse_row, push_answer};
 
 /// A block is one thread's piece of work. It is full at this much text.
@@ -69,14 +70,6 @@ fn print_file(kind: FormulaKind, flags: &[Option<String>], file: &Path, oracle: 
 fn write(texts: &[String]) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     texts.iter().try_for_each(|text| out.write_all(text.as_bytes())).context("cannot write the output")
-}
-
-fn fill_in<'a>(cells: &mut Cells<'a>, flags: &'a [Option<String>]) {
-    for (cell, flag) in cells.iter_mut().zip(flags) {
-        if let Some(flag) = flag {
-            *cell = flag.trim().into();
-        }
-    }
 }
 
 /// The columns that are printed before the answer.
