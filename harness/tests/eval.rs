@@ -95,6 +95,28 @@ fn other_columns_are_kept_and_stay_text() {
 }
 
 #[test]
+fn a_label_may_begin_with_a_hash_and_comments_stay_comments() {
+    let rows = "#1,exp,1,1\n#ff8000,exp,2,1,\n#note\n#padded,,,\n# 3,exp,3,1\n#five,words,with,four,commas\n";
+    let output = eval("fog", format!("id,mode,distance,density\n{rows}"));
+    assert_eq!(output.lines().count(), 3, "{output}");
+    assert_has_line(&output, "exp,1,1,'#1,");
+    assert_has_line(&output, "exp,2,1,'#ff8000,");
+    assert_eq!(eval("fog", &output), output);
+    assert_eq!(eval("fog", "mode,distance,density\n#exp,1,1\n").lines().count(), 1);
+}
+
+#[test]
+fn the_header_is_found_when_flags_give_every_required_column() {
+    let arguments = "fog - --mode exp --distance 4";
+    let expected = eval(arguments, "density,name\n0.25,a\n");
+    assert_has_line(&expected, "exp,4,0.25,a,0.36787945");
+    for input in ["density;name\n0,25;a\n", "Fog in level 1\n\nname\tDensity\na\t0.25\n"] {
+        assert_eq!(eval(arguments, input), expected);
+    }
+    assert_refused(arguments, "name\na\n", "no header with the columns mode or distance or");
+}
+
+#[test]
 fn a_long_file_keeps_its_order_and_its_numbers_read_back() {
     let input = many_rows();
     let output = eval("fog --profile fp16", &input);

@@ -50,6 +50,15 @@ struct Layout {
     titles: Vec<String>,
     header: Vec<String>,
     delimiter: u8,
+    /// Whether the first column is one in which a value may begin with `#`.
+    has_labels_first: bool,
+}
+
+/// What makes a line the header.
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    All,
+    Any,
 }
 
 /// A column's position, from 0.
@@ -64,11 +73,20 @@ impl<'a> Table<'a> {
 
     /// Like [`Table::open`], for any source; `name` stands for it in messages.
     pub fn new(source: impl Read + Send + 'a, name: &str, required: &[&str]) -> Result<Self> {
+        Self::with_header(source, name, required, Naming::All)
+    }
+
+    /// Like [`Table::new`], where no column is required: the header is the first line that names one of `known`.
+    pub fn with_any_of(source: impl Read + Send + 'a, name: &str, known: &[&str]) -> Result<Self> {
+        Self::with_header(source, name, known, Naming::Any)
+    }
+
+    fn with_header(source: impl Read + Send + 'a, name: &str, columns: &[&str], naming: Naming) -> Result<Self> {
         let mut source = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         let mut start = Vec::new();
         source.by_ref().take(MAX_HEADER_BYTES).read_to_end(&mut start).map_err(Error::reading(name.as_ref()))?;
         let newline = if start.contains(&b'\n') { b'\n' } else { b'\r' };
-        let (layout, header_end) = Layout::find(&start, newline, name, required)?;
+        let (layout, header_end) = Layout::find(&start, newline, name, columns, naming)?;
 
         let rest = Cursor::new(start.split_off(header_end)).chain(source);
         let end = Cursor::new([&[newline], END_MARK.as_bytes(), &[newline]].concat());
@@ -95,6 +113,11 @@ impl<'a> Table<'a> {
     /// Like [`Table::column`], with an error if there is none.
     pub fn require(&self, name: &str) -> Result<Column> {
         self.column(name).ok_or_else(|| self.layout.error(self.layout.line(), format!("there is no column {name}")))
+    }
+
+    /// Takes the first column for the user's own text. A full row that begins with `#1` or `#ff8000` is then data.
+    pub fn expect_labels_first(&mut self) {
+        self.layout.has_labels_first = true;
     }
 
     /// The next row of data, or `None` at the end.
@@ -155,7 +178,7 @@ impl<'a> Table<'a> {
 
 impl Layout {
     /// Finds the header in the start of a file. Also returns the offset of what follows it.
-    fn find(start: &[u8], newline: u8, name: &str, required: &[&str]) -> Result<(Self, usize)> {
+    fn find(start: &[u8], newline: u8, name: &str, required: &[&str], naming: Naming) -> Result<(Self, usize)> {
         let mut titles = Vec::new();
         let mut end = 0;
         let mut nearest: Option<(usize, Vec<&str>)> = None;
@@ -165,12 +188,13 @@ impl Layout {
             let squeezed: String = significant(&line).collect();
             // Splitting is slow, and most lines of a file without a header name no column.
             let names_any = required.iter().any(|name| squeezed.contains(&significant(name).collect::<String>()));
-            for delimiter in DELIMITERS.into_iter().filter(|_| names_any || required.is_empty()) {
+            for delimiter in DELIMITERS.into_iter().filter(|_| names_any) {
                 let header = split(&line, delimiter, newline);
                 let mut missing = required.to_vec();
                 missing.retain(|name| !header.iter().any(|cell| same_name(cell, name)));
-                if missing.is_empty() {
-                    return Ok((Self { name: name.to_owned(), titles, header, delimiter }.without_twins()?, end));
+                if missing.is_empty() || (naming == Naming::Any && missing.len() < required.len()) {
+                    let layout = Self { name: name.to_owned(), titles, header, delimiter, has_labels_first: false };
+                    return Ok((layout.without_twins()?, end));
                 }
                 if missing.len() < nearest.as_ref().map_or(required.len(), |(_, fewest)| fewest.len()) {
                     nearest = Some((titles.len() + 1, missing));
@@ -178,7 +202,7 @@ impl Layout {
             }
             titles.push(line.trim_end().to_owned());
         }
-        let wanted = required.join(", ");
+        let wanted = required.join(if naming == Naming::Any { " or " } else { ", " });
         Err(Error::Invalid(match nearest {
             Some((line, missing)) => {
                 format!("{name}, line {line}: the header lacks {}; it needs {wanted}", missing.join(", "))

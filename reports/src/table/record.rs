@@ -79,7 +79,18 @@ impl<'a> Record<'a> {
     pub(super) fn is_comment(&self) -> bool {
         // "#N/A", "#REF!" and "#NAME?" are a spreadsheet's broken values, and must not vanish.
         let first = self.get(Column(0));
-        first.starts_with('#') && first != "#N/A" && (first.contains(' ') || !first.ends_with(['!', '?']))
+        first.starts_with('#')
+            && first != "#N/A"
+            && (first.contains(' ') || !first.ends_with(['!', '?']))
+            && !self.is_labelled()
+    }
+
+    /// Whether the first cell is a label in a full row, and neither `# words` nor a comment that a spreadsheet padded.
+    fn is_labelled(&self) -> bool {
+        let width = self.layout.header.len();
+        let last_value = (1..self.cells.len()).rfind(|&at| !self.get(Column(at)).is_empty());
+        let is_full = self.cells.len() >= width && last_value.is_some_and(|at| at < width);
+        self.layout.has_labels_first && is_full && !self.get(Column(0)).starts_with("# ")
     }
 
     pub(super) fn check_width(&self) -> Result<()> {

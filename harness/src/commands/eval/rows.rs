@@ -136,18 +136,22 @@ impl<'a> Reader<'a> {
     ) -> anyhow::Result<Self> {
         let (source, name) = crate::input::open(file)?;
         let unflagged = kind.required_columns().iter().zip(flags).filter(|(_, flag)| flag.is_none());
-        let table = Table::new(source, &name, &unflagged.map(|(&name, _)| name).collect::<Vec<_>>())?;
+        let mut table = match &unflagged.map(|(&name, _)| name).collect::<Vec<_>>()[..] {
+            [] => Table::with_any_of(source, &name, kind.columns())?,
+            required => Table::new(source, &name, required)?,
+        };
         let columns = Columns::find(kind, &table);
         let places = columns.places();
         for ((place, flag), column) in places.iter().zip(flags).zip(kind.columns()) {
             ensure!(place.is_none() || flag.is_none(), "{column} is both a flag and a column of {name}; drop one");
         }
-        ensure!(places.iter().any(Option::is_some), "{name} has none of the columns {}", kind.columns().join(", "));
         // Earlier answers are replaced, so that the output can be fed back in.
         let answers = ANSWER_COLUMNS.map(|name| table.column(name));
-        let is_other = |column: &Column| {
-            !table.header()[column.0].is_empty() && !places.iter().chain(&answers).any(|&known| known == Some(*column))
-        };
+        let is_ours = |column: Column| places.iter().chain(&answers).any(|&known| known == Some(column));
+        if !is_ours(Column(0)) {
+            table.expect_labels_first();
+        }
+        let is_other = |&column: &Column| !table.header()[column.0].is_empty() && !is_ours(column);
         let shown = Shown {
             inputs: (0..flags.len()).filter(|&index| places[index].is_some() || flags[index].is_some()).collect(),
             others: (0..table.header().len()).map(Column).filter(is_other).collect(),
