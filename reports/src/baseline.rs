@@ -136,7 +136,6 @@ impl Baseline {
 
     /// Records `run`, and drops the selected cases that it lacks. All that the user wrote about other cases is kept.
     pub fn update(&mut self, run: &Run, selected: impl Fn(&str) -> bool) {
-        self.entries.retain(|case, _| !selected(case) || run.row(case).is_some());
         let causes = findings(run).causes();
         for row in &run.rows {
             let mut ceiling = Outcome::from(row).ceiling();
@@ -160,6 +159,21 @@ impl Baseline {
                 };
             }
         }
+        self.retain(|case| !selected(case) || run.row(case).is_some());
+    }
+
+    /// The comments above a dropped case, which may head a section, go to the next case that stays.
+    fn retain(&mut self, stays: impl Fn(&str) -> bool) {
+        let mut comments = Vec::new();
+        self.entries.retain(|case, entry| {
+            comments.append(&mut entry.comments);
+            let stays = stays(case);
+            if stays {
+                entry.comments = std::mem::take(&mut comments);
+            }
+            stays
+        });
+        self.last_comments.splice(..0, comments);
     }
 }
 

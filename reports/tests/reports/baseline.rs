@@ -152,6 +152,13 @@ fn an_update_keeps_what_the_user_wrote() {
 }
 
 #[test]
+fn comments_outlive_the_case_below_them() {
+    let before = parse(format!("{HEADER}\n# One\na,pass\n# Two\nb,pass\n# Three\nc,pass\n# End\n")).unwrap();
+    let after = updated(before, &run(vec![row("b", Status::Pass)]), |_| true);
+    assert_eq!(after, format!("{HEADER}\n# One\n# Two\nb,pass,,,,\n# Three\n# End\n"));
+}
+
+#[test]
 fn a_baseline_from_a_spreadsheet_reads_the_same() {
     let clean = parse(format!("{HEADER}\na,fail,rule,1.24e-7,10,é\nb,pass,,,,\n")).unwrap();
     let saved = "sep=;\r\nStatus;Case;Kind;Error Ceiling;Failed samples ceiling;Reason;;\r\n\
