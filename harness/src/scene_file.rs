@@ -1,10 +1,8 @@
 //! Users' scene files: JSON that holds one scene, or an array of scenes that are drawn in order.
 
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, anyhow, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use anyhow::{anyhow, ensure};
 use fogcheck_oracle::Scene;
 use fogcheck_reports::{plain, write_atomically};
 use serde_json::value::RawValue;
@@ -17,12 +15,8 @@ const SYNTAX_HINT: &str = r#" (JSON has no comments, and hex and NaN go in quote
 
 /// Reads at least one scene, each of which passes [`Scene::check`]. The path `-` is standard input.
 pub fn read(path: &Path) -> anyhow::Result<Vec<Scene>> {
-    let (source, name) = crate::input::open(path)?;
-    let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(source);
-    let mut bytes = Vec::new();
-    decoded.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
-    ensure!(bytes.len() <= MAX_BYTES, "{name} is larger than {} MiB; split it into several files", MAX_BYTES >> 20);
-    let text = String::from_utf8(bytes).map_err(|_| anyhow!("{name} is not text; save it as UTF-8"))?;
+    let (text, name) = crate::input::read_text(path, MAX_BYTES)?;
+    ensure!(!text.contains(char::REPLACEMENT_CHARACTER), "{name} is not text; save it as UTF-8");
     let scenes = parse(&text).map_err(|problem| anyhow!("{name}, {}", plain(&problem)))?;
     ensure!(!scenes.is_empty(), "{name} holds no scene");
     Ok(scenes)

@@ -1,12 +1,9 @@
 //! A user's shader file: its text, its module, and errors that point into it.
 
 use std::error::Error;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, anyhow, bail, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use anyhow::{anyhow, bail, ensure};
 use naga::front::{glsl, wgsl};
 use naga::valid::{Capabilities, FunctionError, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{Module, Span};
@@ -35,12 +32,6 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn read(path: &'a Path) -> anyhow::Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .map(|file| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
-            .and_then(|text| text.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(bytes.len() <= MAX_BYTES, "{} is over the limit of {} MiB", path.display(), MAX_BYTES >> 20);
         let language = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("wgsl") => Language::Wgsl,
             Some("glsl" | "frag" | "vert" | "comp") => Language::Glsl,
@@ -48,7 +39,7 @@ impl<'a> Source<'a> {
         };
         // naga refuses versions before 440, although such functions mean the same in all of them.
         let is_version = |line: &str| language == Language::Glsl && line.trim_start().starts_with("#version");
-        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let text = crate::input::read_text(path, MAX_BYTES)?.0.replace("\r\n", "\n").replace('\r', "\n");
         let lines: Vec<_> = text.lines().map(|line| if is_version(line) { "" } else { line }).collect();
         Ok(Self { path, language, text: lines.join("\n") })
     }
