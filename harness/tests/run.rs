@@ -135,3 +135,16 @@ fn deqp_flags_select_the_protocol_wherever_they_stand() {
     expect(&mut fogcheck(&folder, "--deqp-case=fog.info.renderer,fog.info.version --deqp-log-filename=log"), 0, "");
     assert!(read(&folder, "log").contains("<Text>fogcheck&apos;s software rasteriser</Text>"));
 }
+
+#[test]
+fn deqp_takes_a_value_after_a_space_and_a_list_from_notepad_but_no_empty_one() {
+    let folder = tempdir().unwrap();
+    let passed = "Test case 'light.sum.clamped'..\n  Pass (pass)\n";
+    expect(&mut fogcheck(&folder, "deqp --deqp-case light.sum.clamped --profile fp16"), 0, passed);
+    let list = "\u{feff}light.sum.clamped\r\n";
+    let utf16 = list.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (list, status, text) in [(Vec::from(list), 0, passed), (utf16, 0, passed), ("\r\n".into(), 2, "is empty")] {
+        fs::write(folder.path().join("cases"), list).unwrap();
+        expect(&mut fogcheck(&folder, "--deqp-caselist-file cases"), status, text);
+    }
+}

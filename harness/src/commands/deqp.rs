@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use fogcheck_cases::{SUITE_VERSION, suite};
 use fogcheck_oracle::Profile;
 use fogcheck_reports::{Row, Status, plain};
@@ -14,7 +14,8 @@ use super::print;
 use crate::backend::Options;
 use crate::runner::Runner;
 
-const FLAGS: [&str; 3] = ["--deqp-case=", "--deqp-caselist-file=", "--deqp-log-filename="];
+const FLAGS: [&str; 3] = ["--deqp-case", "--deqp-caselist-file", "--deqp-log-filename"];
+const MAX_LIST_BYTES: usize = 64 << 20;
 
 /// Run cases as a dEQP test program does, for deqp-runner. Any --deqp-* flag selects this command
 #[derive(clap::Args)]
@@ -37,11 +38,20 @@ pub struct Args {
 
 /// deqp-runner adds its flags after the user's words, even after `-- PROGRAM`, and names no command. This puts the
 /// command and the flags that matter first, and drops the others.
-pub fn rearrange(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+pub fn rearrange(mut given: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let starts_with = |word: &OsString, start: &str| word.as_encoded_bytes().starts_with(start.as_bytes());
-    let (mut flags, mut words): (Vec<_>, Vec<_>) = words.partition(|word| starts_with(word, "--deqp-"));
-    if !flags.is_empty() {
-        flags.retain(|flag| FLAGS.iter().any(|known| starts_with(flag, known)));
+    let (mut flags, mut words, mut is_deqp) = (Vec::new(), Vec::new(), false);
+    while let Some(word) = given.next() {
+        is_deqp |= starts_with(&word, "--deqp-");
+        if FLAGS.iter().any(|known| word == *known) {
+            flags.extend([word].into_iter().chain(given.next()));
+        } else if FLAGS.iter().any(|known| starts_with(&word, &format!("{known}="))) {
+            flags.push(word);
+        } else if !starts_with(&word, "--deqp-") {
+            words.push(word);
+        }
+    }
+    if is_deqp {
         let has_command = words.get(1).is_some_and(|word| word == "deqp" || word == "run");
         words.splice(1..1 + usize::from(has_command), ["deqp".into()].into_iter().chain(flags));
     }
@@ -51,9 +61,11 @@ pub fn rearrange(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut names = args.deqp_case;
     if let Some(path) = &args.deqp_caselist_file {
-        let list = fs::read_to_string(path).with_context(|| format!("can't read {}", path.display()))?;
+        let (list, _) = crate::input::read_text(path, MAX_LIST_BYTES)?;
         names.extend(list.split_whitespace().map(String::from));
     }
+    names.retain(|name| !name.is_empty());
+    ensure!(!names.is_empty(), "the list of cases is empty: `fogcheck list` shows their names");
     let (suite, backend) = (suite(), args.backend.open()?);
     let (device, runner) = (backend.device(), Runner::start(&*backend, args.profile)?);
     let (mut log, mut has_failed) = (String::new(), false);
