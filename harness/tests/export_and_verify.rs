@@ -62,7 +62,19 @@ fn vectors_give_the_rows_of_a_live_run_also_from_a_spreadsheet() {
         expect(&mut fogcheck(&folder, "verify fog.csv --out far --filter formula.fog.*"), 1, "exp-base-2");
         assert_same_rows(&folder, "live", "far");
     }
-    expect(&mut fogcheck(&folder, "export --out . --filter formula.*"), 2, "holds your results");
+}
+
+#[test]
+fn export_replaces_its_own_vectors_and_nothing_else() {
+    let (folder, text) = fog_vectors_with_results();
+    let (mut export, path) = (fogcheck(&folder, "export --out . --filter formula.*"), folder.path().join("fog.csv"));
+    expect(&mut export, 0, "fog.csv");
+    for name in [",actual", ",mine", ",actual,actual", ""] {
+        let text = text.replace(",actual", name);
+        fs::write(&path, &text).unwrap();
+        expect(&mut export, 2, "may hold your results");
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::{Backend, Device, Mishap};
 use crate::formula_table::{Columns, push_inputs, read_number};
 
 /// The column that holds the other project's results.
-pub const ACTUAL_COLUMN: &str = "actual";
+const ACTUAL_COLUMN: &str = "actual";
 
 pub struct Vectors {
     device: Device,

@@ -11,7 +11,7 @@ use fogcheck_reports::table::Table;
 use fogcheck_reports::{plain, prepare_output, write_atomically};
 
 use super::print;
-use crate::backend::vectors::{ACTUAL_COLUMN, file_name};
+use crate::backend::vectors::file_name;
 use crate::formula_table::{ANSWER_COLUMNS, push_answer, push_inputs};
 use crate::runner::calibration_requests;
 use crate::selection::Selection;
@@ -43,8 +43,11 @@ pub fn run(Args { profile, out, selection }: Args) -> anyhow::Result<ExitCode> {
         let of_kind: Vec<_> = curves.iter().filter(|curve| curve.formula.kind() == kind).collect();
         if !of_kind.is_empty() {
             let path = out.join(file_name(kind));
-            let holds_results = Table::open(&path, &[ACTUAL_COLUMN]).is_ok();
-            ensure!(!holds_results, "{} holds your results: move it, or choose another --out", path.display());
+            ensure!(
+                !path.exists() || is_as_exported(&path, kind).unwrap_or(false),
+                "{} is not as it was exported, and may hold your results: move it, or choose another --out",
+                plain(&path.display().to_string())
+            );
             let count: usize = of_kind.iter().map(|curve| curve.inputs.len()).sum();
             write(&path, vectors(kind, &of_kind, profile).as_bytes(), &format!("{count} vectors"))?;
         }
@@ -67,6 +70,18 @@ pub fn run(Args { profile, out, selection }: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn header(kind: FormulaKind) -> Vec<&'static str> {
+    [kind.columns(), &ANSWER_COLUMNS].concat()
+}
+
+/// Whether the file has the exported columns alone.
+fn is_as_exported(path: &Path, kind: FormulaKind) -> fogcheck_reports::Result<bool> {
+    let mut table = Table::open(path, &header(kind))?;
+    // A row with results in a column that has no name is an error.
+    while table.next_row()?.is_some() {}
+    Ok(table.header() == header(kind))
+}
+
 fn write(path: &Path, contents: &[u8], what: &str) -> anyhow::Result<()> {
     write_atomically(path, contents)?;
     Ok(print(format!("Wrote {what} to {}\n", plain(&path.display().to_string())))?)
@@ -74,7 +89,7 @@ fn write(path: &Path, contents: &[u8], what: &str) -> anyhow::Result<()> {
 
 /// The table that `fogcheck eval` prints for the curves' inputs.
 fn vectors(kind: FormulaKind, curves: &[&Curve], profile: Profile) -> String {
-    let mut text = [kind.columns(), &ANSWER_COLUMNS].concat().join(",") + "\n";
+    let mut text = header(kind).join(",") + "\n";
     for Curve { formula, inputs } in curves {
         for &input in inputs {
             push_inputs(&mut text, formula, input);
