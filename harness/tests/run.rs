@@ -44,6 +44,23 @@ fn three_shards_merge_into_the_unsharded_files() {
 }
 
 #[test]
+fn a_baseline_judges_merged_shards_as_it_does_the_whole_run() {
+    let folder = tempdir().unwrap();
+    let run = "run --baseline known.csv --fault exp-base-2 --filter fog.table.w.*";
+    expect(&mut fogcheck(&folder, &format!("{run} --filter open.* --update-baseline")), 0, "");
+    for words in ["--out whole", "--shard 1/2 --out shards/1", "--shard 2/2 --out shards/2"] {
+        expect(&mut fogcheck(&folder, &format!("{run} --fault exp2-base-2 {words}")), 1, "");
+    }
+    for (given, judged) in [("shards", "whole"), ("shards/1 --no-merge", "shards/1")] {
+        expect(&mut fogcheck(&folder, &format!("report {given} --baseline known.csv --out report")), 0, "");
+        assert_eq!(read(&folder, "report/junit.xml"), read(&folder, &format!("{judged}/junit.xml")));
+    }
+    assert!(read(&folder, "whole/junit.xml").contains("known failure"));
+    expect(&mut fogcheck(&folder, "report shards whole --baseline known.csv"), 2, "judges one run");
+    expect(&mut fogcheck(&folder, "report whole --out whole --baseline known.csv"), 2, "choose another folder");
+}
+
+#[test]
 fn a_baseline_passes_known_failures_and_fails_new_ones() {
     let folder = tempdir().unwrap();
     let run = |words: &str, status, text| {

@@ -4,7 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use fogcheck_reports::{StoredRun, find_runs, junit, merge_shards, page, prepare_output, write_atomically};
+use anyhow::ensure;
+use fogcheck_reports::{
+    Baseline, Comparison, Run, StoredRun, find_runs, junit, merge_shards, page, plain, prepare_output, write_atomically,
+};
+
+use super::print;
+use crate::selection::Selection;
 
 /// Write an HTML page and JUnit XML for one or more runs, merging shards
 #[derive(clap::Args)]
@@ -18,6 +24,9 @@ pub struct Args {
     /// Show each shard on its own, even if others are missing
     #[arg(long)]
     no_merge: bool,
+    /// Let junit.xml fail only what is worse than in this list of known results, as `run` does
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -26,12 +35,21 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         runs.extend(find_runs(path)?);
     }
     for StoredRun { path, .. } in runs.iter().filter(|stored| stored.run.is_bare()) {
-        eprintln!("warning: no run.json belongs to the results in {}, so only their rows are shown", path.display());
+        let path = plain(&path.display().to_string());
+        eprintln!("warning: no run.json belongs to the results in {path}, so only their rows are shown");
     }
     let out_holds_an_input = runs.iter().any(|stored| is_stored_in(&stored.path, &args.out));
     if !args.no_merge {
         runs = merge_shards(runs)?;
     }
+    if args.baseline.is_some() {
+        ensure!(runs.len() == 1, "a baseline judges one run, or its merged shards, and these are {} runs", runs.len());
+        ensure!(
+            !out_holds_an_input,
+            "--baseline would replace the junit.xml of the run in --out: choose another folder"
+        );
+    }
+    let comparison = args.baseline.map(|path| judge(&runs[0].run, &path)).transpose()?;
 
     prepare_output(&args.out)?;
     let page_path = args.out.join("report.html");
@@ -39,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let beside = match &runs[..] {
         _ if out_holds_an_input => "nothing else, so that the run in that folder stays as it is",
         [only] => {
-            only.run.write(&args.out)?;
+            only.run.write_judged(&args.out, comparison.as_ref())?;
             "junit.xml, results.csv, failures.csv and run.json beside it"
         }
         several => {
@@ -48,8 +66,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             "junit.xml beside it"
         }
     };
-    println!("Wrote {}, and {beside}.", page_path.display());
+    print(format!("Wrote {}, and {beside}.\n", plain(&page_path.display().to_string())))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// How a stored run differs from a baseline, among the cases that the run selected.
+fn judge(run: &Run, baseline: &Path) -> anyhow::Result<Comparison> {
+    let shard = run.setup.shard.map(|(index, count)| format!("{index}/{count}").parse()).transpose()?;
+    let selection = Selection { filters: run.setup.filters.clone(), shard, ..Selection::default() };
+    // The known names serve a warning, which junit.xml leaves out.
+    Ok(Baseline::read(baseline)?.check(run, selection.matcher(), &Default::default()))
 }
 
 /// Whether `run`, a folder or a results file, has its files in `dir`.
