@@ -41,7 +41,6 @@ impl Kind {
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Backend", about = None, long_about = None)]
-#[group(skip)]
 pub struct Options {
     /// What to test
     #[arg(long, value_name = "NAME", value_enum, default_value_t)]
