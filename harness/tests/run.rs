@@ -6,7 +6,8 @@ mod cli;
 use std::fs;
 
 use cli::{FOGCHECK, assert_same_rows, expect, fogcheck};
-use fogcheck_reports::Run;
+use fogcheck::selection::one_case;
+use fogcheck_reports::{Run, Status};
 use tempfile::{TempDir, tempdir};
 
 const SOME: &str = "--filter fog.table.w.* --filter open.*";
@@ -102,6 +103,8 @@ fn list_and_explain_know_cases_rules_and_faults() {
     fs::write(folder.path().join("my, spot.json"), scene).unwrap();
     let mut run = fogcheck(&folder, "run --filter file.* --fault spot-gl-form");
     expect(run.arg("my, spot.json"), 1, "file.my--spot");
+    let printed = expect(fogcheck(&folder, "explain").arg("my, spot.json"), 0, "explain 'my, spot.json' --scene 0");
+    assert!(printed.contains("fogcheck run 'my, spot.json' --filter file.my--spot\n"), "{printed}");
 }
 
 #[test]
@@ -136,6 +139,37 @@ fn repro_draws_the_failing_scene_and_what_came_before_only_if_that_matters() {
     let pixel = format!("PIXEL_X = {}, PIXEL_Y = {}", worst.x, worst.y);
     expect(&mut fogcheck(&folder, "repro fog.table.w.exp.perspective"), 0, &pixel);
     expect(&mut fogcheck(&folder, "repro light.sum.clamped"), 0, "no failure of light.sum.clamped is known");
+    expect(&mut fogcheck(&folder, "repro fog.table.w.exp.perspective --backend software"), 0, "no failure of");
+    expect(&mut fogcheck(&folder, "repro open.at-equal --backend software --from ."), 2, "not both");
+}
+
+#[test]
+fn repro_of_a_stored_crash_draws_every_scene_as_the_run_did() {
+    const CASE: &str = "fog.table.w.exp.perspective";
+    let folder = tempdir().unwrap();
+    expect(&mut fogcheck(&folder, &format!("run --filter {CASE} --profile legacy --out .")), 0, "");
+    let mut run = Run::read(folder.path()).unwrap();
+    run.rows[0].status = Status::Crash;
+    run.setup.backend = "d3d9".into();
+    run.setup.command.extend(["--adapter", "2", "--software-vertex-processing"].map(String::from));
+    run.write(folder.path()).unwrap();
+
+    let repro = |words| expect(&mut fogcheck(&folder, &format!("repro {CASE} --from .{words}")), 0, "ended in a crash");
+    let (program, scenes) = (repro(""), one_case(CASE).unwrap().scenes().len());
+    assert!(scenes > 1 && program.matches("DrawPrimitive").count() == scenes, "{program}");
+    assert!(program.contains("(direct3d, 2,") && program.contains("D3DCREATE_SOFTWARE_"), "{program}");
+    assert!(program == repro(" --profile legacy") && program != repro(" --profile fp32"));
+}
+
+#[test]
+fn repro_and_explain_demand_nothing_where_a_run_does_not() {
+    let folder = tempdir().unwrap();
+    let anything = format!("{{{}}},", ["{-INFINITY, INFINITY}"; 4].join(", "));
+    for (case, is_open) in [("open.at-equal", true), ("light.sum.clamped", false)] {
+        let printed = |command| expect(&mut fogcheck(&folder, &format!("{command} {case}")), 0, "");
+        assert_eq!(printed("repro").contains(&anything), is_open);
+        assert_eq!(printed("explain").contains("fp32 accepts"), !is_open);
+    }
 }
 
 #[test]

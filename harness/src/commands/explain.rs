@@ -1,10 +1,11 @@
 //! `fogcheck explain`: what a case checks, what a rule says, or what a fault is.
 
+use std::path::MAIN_SEPARATOR;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use fogcheck_cases::{Case, Work, suite};
-use fogcheck_oracle::{Expectation, Member, Quirk, Rule, Set, Setting};
+use fogcheck_oracle::{Expectation, Member, Outcome, Quirk, Rule, Set, Setting};
 use fogcheck_reports::plain;
 
 use super::print;
@@ -38,6 +39,7 @@ pub fn run(Args { name, scene }: Args) -> anyhow::Result<ExitCode> {
     } else {
         describe_case(
             &one_case(&name).context("no rule or fault has this name (see `fogcheck list --rules` and `--faults`)")?,
+            &name,
         )
     };
     print(text)?;
@@ -58,7 +60,20 @@ fn describe_rule(rule: Rule) -> String {
     text
 }
 
-fn describe_case(case: &Case) -> String {
+/// Whether a run could fail the case for this pixel.
+pub fn is_judged(case: &Case, expectation: &Expectation, at: [u32; 2]) -> bool {
+    case.rule.grade.is_settled()
+        && expectation.judge(at, expectation.sample(at).reference).outcome != Outcome::Undecided
+}
+
+/// A path as one word of a shell's command.
+fn shell_word(path: &str) -> String {
+    let is_harmless = |c: char| c.is_alphanumeric() || c == MAIN_SEPARATOR || "._-/:".contains(c);
+    if path.chars().all(is_harmless) { path.into() } else { format!("'{}'", plain(path).replace('\'', r"'\''")) }
+}
+
+/// `given` is the case's name, or the path of its file.
+fn describe_case(case: &Case, given: &str) -> String {
     let name = &case.name;
     let heading = format!("{name}\n{}\n\n{}", plain(&case.description), describe_rule(case.rule));
     let scenes = match case.work() {
@@ -75,19 +90,24 @@ fn describe_case(case: &Case) -> String {
     let samples: usize = scenes.iter().map(|scene| scene.sample_area().area()).sum();
     let (scene, area) = (&scenes[0], scenes[0].sample_area());
     let sample = expectations[0].sample([area.x, area.y]);
+    let (red, accepted) = (scene.target.decode(sample.reference)[0], sample.accepted[0]);
+    let verdict = if is_judged(case, &expectations[0], [area.x, area.y]) {
+        format!("red should be {red}, and fp32 accepts {} to {}", accepted.low, accepted.high)
+    } else {
+        format!("the reference has red at {red}, and a run accepts any value")
+    };
+    let word = shell_word(given);
+    let file = if given == name { String::new() } else { format!(" {word}") };
     format!(
         "{heading}Also relies on: {}\n\n\
-         {} scenes on {:?}, {samples} samples. The first sample, at ({}, {}):\n  {}\n  red should be {}, and fp32 accepts {} to {}\n\n\
-         Step by step: fogcheck explain {name} --scene 0 | fogcheck eval scene -\n\
-         Run it alone: fogcheck run --filter {name}\n",
+         {} scenes on {:?}, {samples} samples. The first sample, at ({}, {}):\n  {}\n  {verdict}\n\n\
+         Step by step: fogcheck explain {word} --scene 0 | fogcheck eval scene -\n\
+         Run it alone: fogcheck run{file} --filter {name}\n",
         other_rules.join(", "),
         scenes.len(),
         scene.target,
         area.x,
         area.y,
         describe_inputs(scene, &expectations[0], [area.x, area.y], 0),
-        scene.target.decode(sample.reference)[0],
-        sample.accepted[0].low,
-        sample.accepted[0].high,
     )
 }
