@@ -31,6 +31,8 @@ pub struct Fuzzer<'a> {
 pub struct Tally {
     pub statuses: BTreeMap<Status, u64>,
     pub causes: BTreeMap<Cause, Group>,
+    /// For crashes and for hangs that no single scene causes: how many there were, and the first.
+    pub sequences: BTreeMap<Status, (u64, Sequence)>,
     /// Why a scene was skipped, if one was.
     pub skip_reason: String,
 }
@@ -50,6 +52,13 @@ pub struct Group {
     pub example: u32,
     pub detail: String,
     example_causes: usize,
+}
+
+/// Scenes that crashed or hung the driver when they were drawn together, although neither half of them did.
+pub struct Sequence {
+    pub scenes: Vec<Scene>,
+    status: Status,
+    pub detail: String,
 }
 
 /// Scenes at their places, with their numbers.
@@ -85,11 +94,15 @@ impl Fuzzer<'_> {
         self.runner.known_faults = Some(Faults::EMPTY);
         for first in (0..self.count).step_by(BATCH as usize) {
             let Batch { numbers, scenes, skip_reasons } = self.batch(first);
-            let mut checked = self.check(&scenes)?;
+            let mut sequences = Vec::new();
+            let mut checked = self.check_by_halves(&scenes, &mut sequences)?;
             if !knows_faults && checked.iter().any(|checked| checked.row.status == Status::Fail) {
                 self.learn_faults()?;
                 knows_faults = true;
                 checked = self.check(&scenes)?;
+            }
+            for sequence in sequences {
+                tally.sequences.entry(sequence.status).or_insert((0, sequence)).0 += 1;
             }
             progress((scenes.len() + skip_reasons.len()) as u64);
             for reason in skip_reasons {
@@ -138,8 +151,13 @@ impl Fuzzer<'_> {
         Ok(checked)
     }
 
-    /// A batch that crashes or hangs is halved until the scene at fault stands alone.
+    /// Each scene's own verdict.
     fn check(&self, scenes: &[Scene]) -> anyhow::Result<Vec<Checked>> {
+        self.check_by_halves(scenes, &mut Vec::new())
+    }
+
+    /// A batch that crashes or hangs is halved until the scene at fault stands alone, or neither half does it.
+    fn check_by_halves(&self, scenes: &[Scene], sequences: &mut Vec<Sequence>) -> anyhow::Result<Vec<Checked>> {
         if scenes.is_empty() {
             return Ok(Vec::new());
         }
@@ -147,15 +165,17 @@ impl Fuzzer<'_> {
             Ok(checked) => return self.with_stale_state_named(scenes, checked),
             Err(mishap) => mishap,
         };
-        let mut checked = Vec::new();
-        if scenes.len() > 1 {
-            let (first, second) = scenes.split_at(scenes.len() / 2);
-            checked.extend(self.check(first)?.into_iter().chain(self.check(second)?));
+        if scenes.len() == 1 {
+            let case = Case::of_scenes(String::new(), String::new(), scenes.into());
+            return Ok(vec![Checked::new(&case, status, reason)]);
         }
-        // If neither half does it, the sequence did, and its last scene stands for it.
-        if !checked.iter().any(|checked| checked.row.status == status) {
-            checked.truncate(scenes.len() - 1);
-            checked.push(Checked::new(&Case::of_scenes(String::new(), String::new(), scenes.into()), status, reason));
+        let ((first, second), earlier) = (scenes.split_at(scenes.len() / 2), sequences.len());
+        let mut checked = self.check_by_halves(first, sequences)?;
+        checked.extend(self.check_by_halves(second, sequences)?);
+        let did_it_again = checked.iter().any(|checked| checked.row.status == status)
+            || sequences[earlier..].iter().any(|sequence| sequence.status == status);
+        if !did_it_again {
+            sequences.push(Sequence { scenes: scenes.into(), status, detail: reason });
         }
         Ok(checked)
     }
@@ -187,5 +207,41 @@ impl Tally {
             }
             group.scenes += 1;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fogcheck_oracle::{Formula, Pixel, Profile, Quirks};
+
+    use super::*;
+    use crate::backend::software::Software;
+    use crate::backend::{Backend, Device, Mishap};
+
+    /// Draws right, but crashes on more than 40 scenes at once.
+    struct Leaky(Software);
+
+    impl Backend for Leaky {
+        fn device(&self) -> &Device {
+            self.0.device()
+        }
+
+        fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+            if scenes.len() > 40 { Err(Mishap::Crash("out of memory".into())) } else { self.0.draw(scenes) }
+        }
+
+        fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+            self.0.evaluate(formula, inputs)
+        }
+    }
+
+    #[test]
+    fn a_crash_that_needs_many_scenes_is_put_down_to_none_of_them() {
+        let backend = Leaky(Software::new(Faults::EMPTY, Quirks::EMPTY));
+        let mut fuzzer = Fuzzer { runner: Runner::start(&backend, Profile::Fp32).unwrap(), seed: 7, count: 128 };
+        let tally = fuzzer.run(|_| ()).unwrap();
+        assert_eq!(tally.statuses, [(Status::Pass, 128)].into());
+        let (count, first) = &tally.sequences[&Status::Crash];
+        assert_eq!((*count, first.scenes.len(), first.detail.as_str()), (2, 64, "out of memory"));
     }
 }

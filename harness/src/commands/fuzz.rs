@@ -45,9 +45,18 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bar = progress_bar(args.count.into());
     let tally = fuzzer.run(|scenes| bar.inc(scenes));
     bar.finish_and_clear();
-    let Tally { statuses, causes, skip_reason } = tally?;
+    let Tally { statuses, causes, sequences, skip_reason } = tally?;
     ensure!(statuses.keys().any(|&status| status != Status::Skip), "nothing was checked: {}", plain(&skip_reason));
 
+    for (status, (count, first)) in &sequences {
+        let label = format!("sequence-{}", status.name());
+        let path = args.out.join(format!("{label}-{}.json", args.seed));
+        scene_file::write(&path, &first.scenes)?;
+        let (detail, path) = (plain(&first.detail), plain(&path.display().to_string()));
+        let sentence =
+            format!("It came with {} scenes drawn together, and with neither half of them", first.scenes.len());
+        print(format!("{label}: {count} of the requests\n   {sentence}: {detail}\n   Example: {path}\n"))?;
+    }
     let mut causes = Vec::from_iter(causes);
     causes.sort_by_key(|(cause, group)| (matches!(cause, Cause::Fault(_)), Reverse(group.scenes)));
     for (cause, group) in causes {
@@ -64,7 +73,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let path = plain(&path.display().to_string());
         print(format!("{label}: {} of the scenes\n   {sentence}\n   Example: {path}\n", group.scenes))?;
     }
-    let words: Vec<_> = statuses.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
+    let mut words: Vec<_> = statuses.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
+    words.extend(sequences.iter().map(|(status, (count, _))| format!("{count} sequence-{}", status.name())));
     print(format!("Seed {}, count {}: {}.\n", args.seed, args.count, words.join(", ")))?;
-    Ok(ExitCode::from(u8::from(statuses.keys().any(|status| status.is_failure()))))
+    Ok(ExitCode::from(u8::from(statuses.keys().chain(sequences.keys()).any(|status| status.is_failure()))))
 }
