@@ -21,7 +21,13 @@ pub enum Work {
     Curves(Vec<Curve>),
 }
 
-type Body = Box<dyn Fn(&mut Dice) -> Work + Send + Sync>;
+type Maker = Box<dyn Fn(&mut Dice) -> Work + Send + Sync>;
+
+pub(crate) enum Body {
+    /// The suite's cases make their work when it is needed.
+    Made(Maker),
+    Given(Vec<Scene>),
+}
 
 pub struct Case {
     /// Stable and dotted, from the general to the particular.
@@ -30,12 +36,12 @@ pub struct Case {
     pub description: String,
     /// The rule that it is about. If that is unsettled, the case only records an answer.
     pub rule: Rule,
-    body: Body,
+    pub(crate) body: Body,
 }
 
 impl Case {
-    pub(crate) fn new(name: String, rule: Rule, description: String, body: Body) -> Self {
-        Self { name, description, rule, body }
+    pub(crate) fn new(name: String, rule: Rule, description: String, make: Maker) -> Self {
+        Self { name, description, rule, body: Body::Made(make) }
     }
 
     /// A case of the user's own scenes, which stay where they are. There must be one at least, and all must be valid.
@@ -47,24 +53,31 @@ impl Case {
             (None, Source::Disabled) if scenes[0].is_lit() => Rule::LitColor,
             (None, source) => source.rule(),
         };
-        Self::new(name, rule, description, Box::new(move |_| Work::Scenes(scenes.clone())))
+        Self { name, description, rule, body: Body::Given(scenes) }
     }
 
     /// The case's inputs. They depend on nothing but the case.
     pub fn work(&self) -> Work {
-        (self.body)(&mut Dice::for_name(&self.name))
+        match &self.body {
+            Body::Made(make) => make(&mut Dice::for_name(&self.name)),
+            Body::Given(scenes) => Work::Scenes(scenes.clone()),
+        }
     }
 
     /// The scenes to draw; none in a case of single formulas.
     pub fn scenes(&self) -> Vec<Scene> {
-        match self.work() {
-            Work::Scenes(scenes) => scenes,
-            Work::Curves(_) => Vec::new(),
-        }
+        self.work().scenes()
     }
 }
 
 impl Work {
+    pub fn scenes(self) -> Vec<Scene> {
+        match self {
+            Self::Scenes(scenes) => scenes,
+            Self::Curves(_) => Vec::new(),
+        }
+    }
+
     /// Scenes that are still at the target's corner, each moved to a place of its own.
     pub(crate) fn laid_out(scenes: impl IntoIterator<Item = Scene>) -> Self {
         let mut scenes = Vec::from_iter(scenes);

@@ -27,6 +27,22 @@ impl Diagnosis {
         self.0.iter().flat_map(|alternatives| alternatives.iter())
     }
 
+    /// The faults that reproduce two results: those of both, and none unless both are explained.
+    pub fn joined(&self, other: &Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return Self::default();
+        }
+        let mut joined = self.0.clone();
+        for &theirs in &other.0 {
+            let common = |ours: Faults| ours.iter().filter(|&fault| theirs.has(fault)).collect::<Faults>();
+            match joined.iter_mut().find(|ours| common(**ours) != Faults::EMPTY) {
+                Some(ours) => *ours = common(*ours),
+                None => joined.push(theirs),
+            }
+        }
+        Self(joined)
+    }
+
     /// Only the faults that break `rule`.
     pub fn about(&self, rule: Rule) -> Self {
         let parts = self.0.iter().map(|alternatives| alternatives.iter().filter(|fault| fault.rule == rule).collect());

@@ -1,40 +1,38 @@
 //! Puts cases to a backend and judges its answers. A case's row depends on that case alone.
 
 mod calibration;
+mod checked;
 mod curves;
 mod describe;
 mod question;
 mod results;
 mod scenes;
-
-use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::mpsc;
-use std::thread;
+mod schedule;
 
 use anyhow::{Context, ensure};
 pub use calibration::calibration_requests;
+pub use checked::Checked;
+use checked::FAILURES_KEPT;
 pub use describe::{CHANNELS, inputs as describe_inputs};
-use fogcheck_cases::{Case, Curve, Work};
-use fogcheck_oracle::{Expectation, Member, Outcome, Pixel, Profile, Rule, Scene, Set, Setting};
-use fogcheck_reports::{FailedSample, Row, Run, SceneNote, Setup, Status};
+use fogcheck_cases::{Case, Curve, Part, Work};
+use fogcheck_oracle::{Expectation, Member, Pixel, Profile, Rule, Scene, Set, Setting};
+use fogcheck_protocol::pixels_by_scene;
+use fogcheck_reports::{Row, Run, Setup, Status};
 use rayon::prelude::*;
 pub use results::stored_setting;
 
 use crate::backend::software::{Fault, Faults};
 use crate::backend::{Backend, Mishap};
-use crate::diagnosis::Diagnosis;
-
-/// How many of a failing case's samples are reported.
-const FAILURES_KEPT: usize = 5;
-/// How many cases are made before a driver is ready for them.
-const CASES_AHEAD: usize = 16;
+use crate::diagnosis::{Diagnosis, is_rejected};
 
 /// The `detail` of a row whose failure needs the scenes before it.
 pub const STALE_DETAIL: &str = "the worst scene is right when it is drawn alone, so state is stale";
 
+#[derive(Clone, Copy)]
 pub struct Runner<'a> {
     backend: &'a dyn Backend,
+    /// Further processes of the same driver, which each take a share of a run.
+    pub twins: &'a [Box<dyn Backend>],
     /// The profile, and the quirks that the driver was found to have.
     pub setting: Setting,
     /// The driver's faults, where they are known. A failure is then put down to those or to nothing.
@@ -42,34 +40,19 @@ pub struct Runner<'a> {
     departures: Set<Rule>,
 }
 
-/// What came of one case.
-pub struct Checked {
-    pub row: Row,
-    /// The rule that the case is about.
-    pub rule: Rule,
-    pub diagnosis: Diagnosis,
-    /// Worst first.
-    pub failures: Vec<FailedSample>,
-    pub picture: Option<SceneNote>,
-    /// Whether the worst scene is right when it is drawn alone.
-    pub is_stale: bool,
-    answer_digest: u64,
-}
-
 /// What a backend gave for a case's work.
-#[derive(Hash)]
+#[derive(PartialEq)]
 enum Answer {
     Pixels(Vec<Pixel>),
     /// For each curve, the bits of its values.
     Values(Vec<Vec<u32>>),
 }
 
-impl Answer {
-    fn digest(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.hash(&mut hasher);
-        hasher.finish()
-    }
+/// A part of a case, as a backend took it.
+struct Attempt<'a> {
+    part: Part<'a>,
+    work: Work,
+    answer: Result<Answer, NoAnswer>,
 }
 
 /// Why a case has no answer to judge: its status, and the reason.
@@ -93,56 +76,6 @@ fn is_same_failure(first: &Row, second: &Row) -> bool {
         && is_close(first.failed_samples as f64, second.failed_samples as f64)
 }
 
-impl Checked {
-    pub fn new(case: &Case, status: Status, detail: String) -> Self {
-        let row = Row {
-            case: case.name.clone(),
-            status,
-            samples: 0,
-            failed_samples: 0,
-            max_error: 0.0,
-            kind: None,
-            rule: case.rule.id.into(),
-            fault: String::new(),
-            grade: case.rule.grade.name().into(),
-            undecided_samples: 0,
-            detail,
-        };
-        Self {
-            row,
-            rule: case.rule,
-            diagnosis: Diagnosis::default(),
-            failures: Vec::new(),
-            picture: None,
-            is_stale: false,
-            answer_digest: 0,
-        }
-    }
-
-    /// Counts one sample, and settles the status as far as it is known.
-    fn count(&mut self, outcome: Outcome, error: f32) {
-        let row = &mut self.row;
-        match outcome {
-            Outcome::Undecided => return row.undecided_samples += 1,
-            Outcome::Pass if row.status == Status::Fail => {}
-            Outcome::Pass => (row.status, row.max_error) = (Status::Pass, row.max_error.max(error)),
-            Outcome::Fail | Outcome::NotDrawn => {
-                row.max_error = if row.status == Status::Fail { row.max_error.max(error) } else { error };
-                row.status = Status::Fail;
-                row.failed_samples += 1;
-            }
-        }
-        row.samples += 1;
-    }
-
-    fn blame(&mut self, diagnosis: Diagnosis) {
-        let rule = diagnosis.broken_rule(self.rule);
-        (self.row.rule, self.row.grade) = (rule.id.into(), rule.grade.name().into());
-        self.row.fault = diagnosis.to_string();
-        self.diagnosis = diagnosis;
-    }
-}
-
 impl<'a> Runner<'a> {
     /// Draws the scenes that show which variants the driver follows.
     pub fn start(backend: &'a dyn Backend, profile: Profile) -> anyhow::Result<Self> {
@@ -159,37 +92,16 @@ impl<'a> Runner<'a> {
         };
         let departures = device.departs_from.iter().map(find_rule).collect::<anyhow::Result<_>>()?;
         let setting = calibration::calibrate(backend, Setting::new(profile, &device.capabilities))?;
-        Ok(Self { backend, setting, known_faults: None, departures })
+        Ok(Self { backend, twins: &[], setting, known_faults: None, departures })
     }
 
-    /// Checks each case, and calls `progress` after each. `setup` says how the run was started.
+    /// Checks each case, and calls `progress` after each of its parts. `setup` says how the run was started.
     pub fn run(&self, setup: Setup, cases: &[&Case], progress: impl Fn() + Sync) -> anyhow::Result<Run> {
-        Ok(results::gather(setup, self.backend.device(), self.setting, cases, self.check_all(cases, progress)?))
-    }
-
-    fn check_all(&self, cases: &[&Case], progress: impl Fn() + Sync) -> anyhow::Result<Vec<Checked>> {
-        if self.backend.is_parallel() {
-            return cases.par_iter().map(|case| self.check(case).inspect(|_| progress())).collect();
-        }
-        // A driver gets its cases in order, and should not wait: one thread makes them, and others judge.
-        let judged = thread::scope(|scope| {
-            let (sender, made) = mpsc::sync_channel(CASES_AHEAD);
-            scope.spawn(move || cases.iter().try_for_each(|case| sender.send(case.work()).ok()));
-            let answered =
-                made.into_iter().enumerate().map(|(index, work)| (index, self.answer(cases[index], &work), work));
-            let judged = answered.par_bridge().map(|(index, answer, work)| {
-                let checked = self.judge(cases[index], &work, answer?);
-                progress();
-                Ok((index, checked))
-            });
-            judged.collect::<anyhow::Result<BTreeMap<_, _>>>()
-        });
-        judged?.into_iter().map(|(index, checked)| self.confirm(cases[index], checked)).collect()
+        Ok(results::gather(setup, self.backend.device(), self.setting, cases, self.check_all(cases, &progress)?))
     }
 
     pub fn check(&self, case: &Case) -> anyhow::Result<Checked> {
-        let work = case.work();
-        self.confirm(case, self.judge(case, &work, self.answer(case, &work)?))
+        Ok(self.check_all(&[case], &|| ())?.remove(0))
     }
 
     /// Judges each scene of a sequence as a case of its own. A crash or a hang is an error here.
@@ -199,7 +111,7 @@ impl<'a> Runner<'a> {
             let scenes = std::slice::from_ref(scene);
             scenes::judge(&Case::of_scenes("scene".into(), String::new(), scenes.into()), scenes, pixels, self)
         };
-        Ok(scenes::split(scenes, &pixels).collect::<Vec<_>>().into_par_iter().map(judge).collect())
+        Ok(pixels_by_scene(scenes, &pixels).collect::<Vec<_>>().into_par_iter().map(judge).collect())
     }
 
     /// Why a scene can't be put to this backend.
@@ -245,46 +157,44 @@ impl<'a> Runner<'a> {
         survive(answer).with_context(|| format!("in case {}", case.name))
     }
 
-    fn judge(&self, case: &Case, work: &Work, answer: Result<Answer, NoAnswer>) -> Checked {
-        let answer = match answer {
-            Ok(answer) => answer,
-            Err((status, reason)) => return Checked::new(case, status, reason),
-        };
-        let mut checked = match (work, &answer) {
-            (Work::Scenes(scenes), Answer::Pixels(pixels)) if case.rule.grade.is_settled() => {
+    fn attempt<'p>(&self, part: Part<'p>) -> anyhow::Result<Attempt<'p>> {
+        let work = part.work();
+        Ok(Attempt { part, answer: self.answer(part.case, &work)?, work })
+    }
+
+    fn judge(&self, Attempt { part: Part { case, .. }, work, answer }: &Attempt) -> Checked {
+        let mut checked = match (work, answer) {
+            (_, Err((status, reason))) => return Checked::new(case, *status, reason.clone()),
+            (Work::Scenes(scenes), Ok(Answer::Pixels(pixels))) if case.rule.grade.is_settled() => {
                 scenes::judge(case, scenes, pixels, self)
             }
-            (Work::Scenes(scenes), Answer::Pixels(pixels)) => question::record(case, scenes, pixels, self.setting),
-            (Work::Curves(curves), Answer::Values(values)) => curves::judge(case, curves, values, self.setting),
+            (Work::Scenes(scenes), Ok(Answer::Pixels(pixels))) => question::record(case, scenes, pixels, self.setting),
+            (Work::Curves(curves), Ok(Answer::Values(values))) => curves::judge(case, curves, values, self.setting),
             _ => unreachable!("an answer is of the same kind as its work"),
         };
-        match checked.row.status {
-            Status::Skip => checked.row.detail = "every sample would accept anything".into(),
-            Status::Fail => checked.answer_digest = answer.digest(),
-            _ => {}
+        if checked.row.status == Status::Skip {
+            checked.row.detail = "every sample would accept anything".into();
         }
         checked
     }
 
-    /// Draws a failing case again, and then its worst scene alone.
-    fn confirm(&self, case: &Case, mut checked: Checked) -> anyhow::Result<Checked> {
+    /// Draws a failing part again, and then its worst scene alone.
+    fn confirm(&self, first: Attempt, mut checked: Checked) -> anyhow::Result<Checked> {
         if checked.row.status != Status::Fail {
             return Ok(checked);
         }
-        let work = case.work();
-        let change = match self.answer(case, &work)? {
-            Ok(again) if again.digest() == checked.answer_digest => None,
-            Ok(again) => (!is_same_failure(&checked.row, &self.judge(case, &work, Ok(again)).row))
-                .then(|| "it failed, and gave another result when it was run again".into()),
+        let again = Attempt { answer: self.answer(first.part.case, &first.work)?, ..first };
+        let change = match &again.answer {
             Err((_, reason)) => Some(format!("it failed, and gave no result when it was run again: {reason}")),
+            answer if *answer == first.answer || is_same_failure(&checked.row, &self.judge(&again).row) => None,
+            _ => Some("it failed, and gave another result when it was run again".into()),
         };
         if let Some(change) = change {
             checked.blame(Diagnosis::default());
             (checked.row.status, checked.row.detail) = (Status::Flaky, change);
-        } else if let Work::Scenes(scenes) = &work
+        } else if let Work::Scenes(scenes) = &again.work
             && scenes.len() > 1
-            && let Ok(alone) = survive(self.check_each(&scenes[checked.failures[0].scene..][..1]))?
-            && alone[0].row.status == Status::Pass
+            && self.is_right_alone(&scenes[checked.failures[0].scene])?
         {
             checked.row.detail = STALE_DETAIL.into();
             if checked.diagnosis.is_empty() {
@@ -292,6 +202,13 @@ impl<'a> Runner<'a> {
                 checked.blame(Diagnosis::of(Fault::StaleState));
             }
         }
+        checked.failures.iter_mut().for_each(|failure| failure.scene += again.part.first_scene);
         Ok(checked)
+    }
+
+    fn is_right_alone(&self, scene: &Scene) -> anyhow::Result<bool> {
+        let Ok(pixels) = survive(self.backend.draw(std::slice::from_ref(scene)))? else { return Ok(false) };
+        let expectation = Expectation::new(scene, self.setting);
+        Ok(!scene.sample_area().pixels().zip(pixels).any(|(at, pixel)| is_rejected(&expectation, at, pixel)))
     }
 }

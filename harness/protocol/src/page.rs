@@ -1,5 +1,7 @@
 //! Which scenes of a sequence can share one render target and one readback.
 
+use std::collections::BTreeMap;
+
 use fogcheck_oracle::scene::Rect;
 use fogcheck_oracle::{Scene, TargetFormat};
 
@@ -19,18 +21,38 @@ pub struct Page<'a> {
 pub fn pages(mut scenes: &[Scene]) -> impl Iterator<Item = Page<'_>> {
     std::iter::from_fn(move || {
         let first = scenes.first()?;
-        let starts_a_page = |&index: &usize| {
-            let scene = &scenes[index];
-            scene.target != first.target
-                || scene.second_target != first.second_target
-                || scene.projection_never_set
-                || scenes[..index].iter().any(|earlier| overlap(earlier.viewport, scene.viewport))
+        let mut taken = Taken::default();
+        taken.claim(first.viewport);
+        let joins_the_page = |scene: &&Scene| {
+            scene.target == first.target
+                && scene.second_target == first.second_target
+                && !scene.projection_never_set
+                && taken.claim(scene.viewport)
         };
-        let (page, rest) = scenes.split_at((1..scenes.len()).find(starts_a_page).unwrap_or(scenes.len()));
+        let (page, rest) = scenes.split_at(1 + scenes[1..].iter().take_while(joins_the_page).count());
         scenes = rest;
         let extent = page.iter().map(|scene| scene.viewport.right().max(scene.viewport.bottom())).max()?;
         Some(Page { format: first.target, size: extent.next_multiple_of(SIZE_STEP), scenes: page })
     })
+}
+
+/// The viewports on a page, by the squares of a grid that they touch, so that each meets only its neighbours.
+#[derive(Default)]
+struct Taken(BTreeMap<[u32; 2], Vec<Rect>>);
+
+impl Taken {
+    const SQUARE: u32 = 32;
+
+    /// Adds a viewport, and tells whether its place was free.
+    fn claim(&mut self, place: Rect) -> bool {
+        let span = |start: u32, end: u32| start / Self::SQUARE..end.div_ceil(Self::SQUARE);
+        span(place.y, place.bottom()).flat_map(|y| span(place.x, place.right()).map(move |x| [x, y])).all(|square| {
+            let neighbours = self.0.entry(square).or_default();
+            let is_free = !neighbours.iter().any(|&other| overlap(other, place));
+            neighbours.push(place);
+            is_free
+        })
+    }
 }
 
 fn overlap(a: Rect, b: Rect) -> bool {

@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, anyhow, ensure};
+use fogcheck_cases::in_parts;
 use fogcheck_oracle::{Formula, Pixel, Scene};
 use fogcheck_protocol::{Answer, CaptureReader, Drawn, NamedScenes, Origin, digest, encode, pixels_by_scene, sha256};
 
-use super::answer::{check_pixels, checked_device};
+use super::answer::{check_pixels, checked_device, sample_count};
 use super::process::printable;
 use super::{Backend, Device, Mishap};
 
@@ -67,12 +69,25 @@ impl Capture {
                 self.records.entry(key(scene)?).or_insert(Record::checked(scene, drawn, None)?);
             }
         }
-        self.records.insert(key(scenes)?, whole);
+        let mut first_sample = 0;
+        for (_, part) in in_parts(scenes) {
+            let samples = first_sample..first_sample + sample_count(part);
+            first_sample = samples.end;
+            self.records.insert(key(part)?, whole.part(samples));
+        }
         Ok(())
     }
 }
 
 impl Record {
+    fn part(&self, samples: Range<usize>) -> Self {
+        let part = |drawn: &Drawn| match drawn {
+            Drawn::Pixels(pixels) => Drawn::Pixels(pixels[samples.clone()].into()),
+            error => error.clone(),
+        };
+        Self { first: part(&self.first), repeat: self.repeat.as_ref().map(part), was_asked_for: AtomicBool::new(false) }
+    }
+
     fn checked(scenes: &[Scene], first: Drawn, repeat: Option<Drawn>) -> anyhow::Result<Self> {
         for drawn in std::iter::once(&first).chain(&repeat) {
             if let Drawn::Pixels(pixels) = drawn {

@@ -9,6 +9,7 @@ mod gpu;
 mod options;
 mod process;
 pub mod software;
+mod twins;
 pub mod vectors;
 
 use fogcheck_oracle::{Formula, Pixel, Scene};

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use super::exec::Exec;
 #[cfg(feature = "gpu")]
 use super::gpu;
 use super::software::Software;
-use super::{Backend, d3d9};
+use super::{Backend, d3d9, twins};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -106,6 +107,14 @@ impl Options {
                 Box::new(Exec::start(program, args, timeout, self.create_log()?)?)
             }
         })
+    }
+
+    /// Starts the backend `jobs` times, or as often as pays for so many `parts` of cases.
+    pub fn open_twins(&self, jobs: Option<NonZeroUsize>, parts: usize) -> anyhow::Result<Vec<Box<dyn Backend>>> {
+        // The logs of several processes would be one muddle.
+        let may_share = self.backend == Kind::D3d9 && self.driver_log.is_none();
+        let usual = if may_share { twins::usual_count(parts) } else { 1 };
+        twins::open(jobs.map_or(usual, NonZeroUsize::get).min(parts), || self.open())
     }
 
     /// As [`Self::open`], but a GPU gets no child process: billions of values would spend their time in its pipes.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use fogcheck_cases::{Curve, SUITE_VERSION, Work};
+use fogcheck_cases::{Case, Curve, SUITE_VERSION, Work};
 use fogcheck_oracle::{FormulaKind, Profile};
 use fogcheck_protocol::{NamedScenes, Origin, SCENES_FILE_NAME, digest, write_scenes};
 use fogcheck_reports::table::Table;
@@ -32,9 +32,9 @@ pub struct Args {
 pub fn run(Args { profile, out, selection }: Args) -> anyhow::Result<ExitCode> {
     let known = selection.known_cases()?;
     let (mut requests, mut curves) = (Vec::new(), Vec::new());
-    for case in selection.pick(&known)? {
-        match case.work() {
-            Work::Scenes(scenes) => requests.push((case.name.clone(), scenes)),
+    for part in selection.pick(&known)?.into_iter().flat_map(Case::parts) {
+        match part.work() {
+            Work::Scenes(scenes) => requests.push((part.name(), scenes)),
             Work::Curves(more) => curves.extend(more),
         }
     }

@@ -9,7 +9,7 @@ use fogcheck_oracle::Profile;
 use fogcheck_reports::{Status, plain, prepare_output};
 
 use super::print;
-use super::run::progress_bar;
+use super::progress_bar;
 use crate::backend::Options;
 use crate::fuzz::{Cause, Fuzzer, Tally};
 use crate::runner::Runner;

@@ -7,6 +7,7 @@ mod explain;
 mod export;
 mod formula_flags;
 mod fuzz;
+mod judging;
 mod list;
 mod report;
 mod repro;
@@ -19,6 +20,9 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+const DEFAULT_OUT: &str = "fogcheck-out";
 
 /// Checks Direct3D 9 fog, fog blending and light attenuation.
 #[derive(Parser)]
@@ -87,4 +91,10 @@ fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }
+}
+
+fn progress_bar(length: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {elapsed}").expect("the template is valid");
+    ProgressBar::new(length).with_style(style)
 }

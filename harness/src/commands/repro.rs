@@ -8,9 +8,9 @@ use fogcheck_cases::Case;
 use fogcheck_oracle::{Expectation, Profile, Range, Scene, Setting};
 use fogcheck_reports::{Row, Run, Status, write_atomically};
 
+use super::DEFAULT_OUT;
 use super::explain::is_judged;
 use super::print;
-use super::run::DEFAULT_OUT;
 use crate::backend::Options;
 use crate::fuzz::shortest_sequence;
 use crate::repro::Repro;

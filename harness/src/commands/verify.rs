@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use fogcheck_cases::{Case, Work};
+use fogcheck_cases::{Case, Part, Work};
 use fogcheck_reports::Setup;
 
-use super::run::Judging;
+use super::judging::Judging;
 use crate::backend::Backend;
 use crate::backend::capture::Capture;
 use crate::backend::vectors::Vectors;
@@ -45,7 +45,7 @@ pub fn run(Args { results, judging, mut selection }: Args) -> anyhow::Result<Exi
     let files = std::iter::once(&results).chain(&selection.files).map(|path| path.display().to_string());
     let command = ["fogcheck", "verify", "--profile", judging.profile.name()].map(String::from);
     let setup = Setup { backend: name.into(), command: command.into_iter().chain(files).collect(), ..Setup::default() };
-    judging.check(&selection, setup, || Ok(backend))
+    judging.check(&known, &selection, setup, |_| Ok(vec![backend]))
 }
 
 fn holds_vectors(path: &Path) -> bool {
@@ -57,5 +57,8 @@ fn holds_vectors(path: &Path) -> bool {
 fn open_capture(path: &Path, known: &[Case]) -> anyhow::Result<Capture> {
     let calibration: HashMap<_, _> = calibration_requests().collect();
     let cases: HashMap<_, _> = known.iter().map(|case| (case.name.as_str(), case)).collect();
-    Capture::open(path, |name| calibration.get(name).cloned().or_else(|| Some(cases.get(name)?.scenes())))
+    let parts: HashMap<_, _> = known.iter().flat_map(Case::parts).map(|part| (part.name(), part)).collect();
+    // The first release exported a long case whole, under its own name.
+    let work_of = |name: &str| parts.get(name).map(Part::work).or_else(|| Some(cases.get(name)?.work()));
+    Capture::open(path, |name| calibration.get(name).cloned().or_else(|| Some(work_of(name)?.scenes())))
 }

@@ -2,10 +2,10 @@
 
 use fogcheck_cases::Case;
 use fogcheck_oracle::{Expectation, Member, Pixel, Profile, Quirk, Quirks, Range, Scene, Setting};
+use fogcheck_protocol::pixels_by_scene;
 use fogcheck_reports::Status;
 
 use super::Checked;
-use super::scenes::split;
 use crate::diagnosis::{self, Clue};
 
 /// The candidates are far apart, so a pixel this near to one shows it, even on hardware of the period.
@@ -18,7 +18,7 @@ pub fn distance(scene: &Scene, pixel: Pixel, reference: Pixel) -> f32 {
 }
 
 pub fn record(case: &Case, scenes: &[Scene], pixels: &[Pixel], setting: Setting) -> Checked {
-    let clues: Vec<_> = split(scenes, pixels)
+    let clues: Vec<_> = pixels_by_scene(scenes, pixels)
         .enumerate()
         .flat_map(|(scene, (drawn, pixels))| {
             drawn.sample_area().pixels().zip(pixels).map(move |(at, &pixel)| Clue { scene, at, pixel })

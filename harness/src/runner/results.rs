@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fogcheck_cases::{Case, SEED, SUITE_VERSION};
+use fogcheck_cases::{Case, Part, SEED, SUITE_VERSION};
 use fogcheck_oracle::{Feature, Member, Quirk, Rule, Setting};
 use fogcheck_reports::{FaultNote, RuleNote, Run, Setup, Status};
 use rayon::prelude::*;
@@ -45,7 +45,7 @@ pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], 
     // Another shard may name any fault, and this one may hold the case that refutes it.
     let suspects = if setup.shard.is_some() { Fault::ALL.iter().copied().collect() } else { named };
     let passing = cases.iter().zip(&checked).filter(|(_, checked)| checked.row.status == Status::Pass);
-    let passing: Vec<_> = passing.map(|(&case, _)| case).collect();
+    let passing: Vec<_> = passing.flat_map(|(case, _)| case.parts()).collect();
     let mut refuted = refutations(suspects, setting, &passing);
     if checked.iter().any(|checked| checked.is_stale) {
         // Stale state was seen for a fact, whether or not it is the kind that the rasteriser imitates.
@@ -77,18 +77,18 @@ fn rule_note(rule: Rule) -> RuleNote {
 }
 
 /// For each suspect, the first of the `passing` cases that it would have failed.
-fn refutations<'a>(suspects: Faults, setting: Setting, passing: &[&'a Case]) -> BTreeMap<Fault, &'a Case> {
+fn refutations<'a>(suspects: Faults, setting: Setting, passing: &[Part<'a>]) -> BTreeMap<Fault, &'a Case> {
     /// Most suspects fall early, and later rounds need not try them again.
-    const CASES_A_ROUND: usize = 32;
+    const PARTS_A_ROUND: usize = 32;
     let mut refuted = BTreeMap::new();
-    for round in passing.chunks(CASES_A_ROUND) {
+    for round in passing.chunks(PARTS_A_ROUND) {
         let left: Faults = suspects.iter().filter(|fault| !refuted.contains_key(fault)).collect();
         if left == Faults::EMPTY {
             break;
         }
-        let failing: Vec<_> = round.par_iter().map(|case| faults_failing(&case.work(), setting, left)).collect();
-        for (&case, faults) in round.iter().zip(failing) {
-            faults.iter().for_each(|fault| _ = refuted.entry(fault).or_insert(case));
+        let failing: Vec<_> = round.par_iter().map(|part| faults_failing(&part.work(), setting, left)).collect();
+        for (part, faults) in round.iter().zip(failing) {
+            faults.iter().for_each(|fault| _ = refuted.entry(fault).or_insert(part.case));
         }
     }
     refuted

@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 
 use fogcheck_cases::Case;
 use fogcheck_oracle::{Expectation, Outcome, Pixel, Profile, Scene, Setting, Verdict};
+use fogcheck_protocol::pixels_by_scene;
 use fogcheck_reports::{Kind, Status};
 
 use super::{Checked, FAILURES_KEPT, Runner, describe};
@@ -24,13 +25,6 @@ impl Judged {
     }
 }
 
-/// Each scene with its own pixels.
-pub fn split<'a>(scenes: &'a [Scene], mut pixels: &'a [Pixel]) -> impl Iterator<Item = (&'a Scene, &'a [Pixel])> {
-    scenes.iter().map(move |scene| {
-        (scene, pixels.split_off(..scene.sample_area().area()).expect("a backend returns a pixel for each sample"))
-    })
-}
-
 pub fn judge(
     case: &Case,
     scenes: &[Scene],
@@ -41,7 +35,7 @@ pub fn judge(
     let expectations: Vec<_> = scenes.iter().map(|scene| Expectation::new(scene, setting)).collect();
     // For each scene, its worst failing sample, a middling one, and its last passing one.
     let (mut worst, mut middling, mut right) = (Vec::new(), Vec::new(), Vec::new());
-    let drawn: Vec<_> = split(scenes, pixels).collect();
+    let drawn: Vec<_> = pixels_by_scene(scenes, pixels).collect();
     for (index, &(scene, pixels)) in drawn.iter().enumerate() {
         let (mut failed, mut last_right) = (Vec::new(), None);
         for (at, &pixel) in scene.sample_area().pixels().zip(pixels) {

@@ -98,8 +98,24 @@ impl Prefix {
         for name in REGISTRY_FILES {
             fs::copy(self.template.join(name), self.folder.join(name))?;
         }
+        #[cfg(target_os = "linux")]
+        self.remove_dead_socket()?;
         // Another build of the same version would otherwise update the shared drive under the other runs.
         fs::write(self.folder.join(".update-timestamp"), "disable\n")
+    }
+
+    /// The last server was killed and left its socket, at which Wine would pause for 0.1 s before it starts another.
+    #[cfg(target_os = "linux")]
+    fn remove_dead_socket(&self) -> io::Result<()> {
+        use std::os::unix::fs::MetadataExt;
+        let prefix = self.folder.metadata()?;
+        let socket = format!("server-{:x}-{:x}/socket", prefix.dev(), prefix.ino());
+        let mut folders = vec![format!("/tmp/.wine-{}", prefix.uid()), format!("/run/user/{}/wine", prefix.uid())];
+        // Without the second of those, Debian's Wine makes a folder and names it in the prefix.
+        let named = fs::read_to_string(self.folder.join("wineserver"));
+        folders.extend(named.map(|name| env::temp_dir().join(name).display().to_string()));
+        folders.iter().for_each(|folder| _ = fs::remove_file(Path::new(folder).join(&socket)));
+        Ok(())
     }
 }
 

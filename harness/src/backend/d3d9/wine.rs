@@ -22,8 +22,8 @@ const PREFIX_TIME: Duration = Duration::from_secs(600);
 /// would wait for a click after a crash.
 const DISABLED: &str = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=";
 
-/// Services for input devices and disks, which take a third of the start-up time.
-const UNNEEDED: &str = "winedevice.exe,plugplay.exe=";
+/// Windows' services, which would take half of the start-up time.
+const UNNEEDED: &str = "services.exe=";
 
 /// Without this, Wine swaps any file named d3d9.dll for its own. The system's copy still loads as the built-in one.
 const PREFER_THE_FILE: &str = "d3d9,*d3d9=n,b";
@@ -71,8 +71,8 @@ fn wine_command(wine: &Path, prefix: &Path) -> Command {
     let mut command = Command::new(wine);
     command.env("WINEPREFIX", prefix).env_remove("WINEARCH");
     if env::var_os("WINEDEBUG").is_none() {
-        // At each start, wineboot complains of the menu builder that was switched off.
-        command.env("WINEDEBUG", "fixme-all,err-wineboot");
+        // At each start, these two complain of what was switched off.
+        command.env("WINEDEBUG", "fixme-all,err-wineboot,err-ole");
     }
     // Wine decodes file names by the locale, and the C locale that CI jobs have knows only ASCII.
     command.env("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" });

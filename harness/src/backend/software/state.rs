@@ -54,16 +54,17 @@ impl Driver {
             |scene: &Scene| (scene.vertex_shader, scene.vertices[0].o_fog.is_some(), scene.vertices[0].o_d1.is_some());
         let mut with_this_shader = scenes[..index].iter().rev().take_while(|earlier| shader(earlier) == shader(&scene));
         if scene.vertex_shader.is_some()
-            && with_this_shader.any(|earlier| earlier.vertex_type == VertexType::XyzRhw)
             && self.has(Fault::StaleBypass)
+            && with_this_shader.any(|earlier| earlier.vertex_type == VertexType::XyzRhw)
         {
             scene.to_mut().vertex_shader = None;
         }
         // The light stays on until a later scene has a use for its index.
         let count = |scene: &Scene| scene.lighting.lights.len();
-        if let Some(before) = scenes[..index].iter().rposition(|earlier| count(earlier) > count(&scene))
-            && scenes[before + 1].set_by == StateRoute::RecordedBlock
+        if scene.lighting.enable
             && self.has(Fault::BlockKeepsLight)
+            && let Some(before) = scenes[..index].iter().rposition(|earlier| count(earlier) > count(&scene))
+            && scenes[before + 1].set_by == StateRoute::RecordedBlock
         {
             let left_on = &scenes[before].lighting.lights[count(&scene)..];
             scene.to_mut().lighting.lights.extend(left_on);
