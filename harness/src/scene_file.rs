@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{anyhow, ensure};
 use fogcheck_oracle::Scene;
 use fogcheck_reports::{plain, write_atomically};
+use rayon::prelude::*;
 use serde_json::value::RawValue;
 
 /// The largest file that is read, as UTF-8: about 50,000 scenes.
@@ -56,7 +57,9 @@ fn parse(text: &str) -> Result<Vec<Scene>, String> {
         None => Ok(Vec::new()),
         Some('[') => {
             let parts: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| located(&error, ""))?;
-            parts.iter().map(|part| parse_scene(part.get(), text)).collect()
+            let scenes: Vec<_> = parts.par_iter().map(|part| parse_scene(part.get(), text)).collect();
+            // In order, so that the first mistake is the one reported.
+            scenes.into_iter().collect()
         }
         Some('{') => parse_scene(text.trim_start(), text).map(|scene| vec![scene]),
         Some(_) => Err("line 1: a scene file is JSON without comments, and begins with { or [".to_owned()),
@@ -66,8 +69,10 @@ fn parse(text: &str) -> Result<Vec<Scene>, String> {
 /// `part` is a slice of `file`.
 fn parse_scene(part: &str, file: &str) -> Result<Scene, String> {
     let before = &file[..part.as_ptr().addr() - file.as_ptr().addr()];
-    let scene: Scene = serde_json::from_str(part).map_err(|error| located(&error, before))?;
+    let mut scene: Scene = serde_json::from_str(part).map_err(|error| located(&error, before))?;
     scene.check().map_err(|cause| format!("the scene at line {}: {cause}", before.split('\n').count()))?;
+    scene.vertices.shrink_to_fit();
+    scene.lighting.lights.shrink_to_fit();
     Ok(scene)
 }
 

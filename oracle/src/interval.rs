@@ -1,4 +1,7 @@
 //! Interval arithmetic: each operation encloses the exact result, and every result that its [`Unit`] may give.
+//!
+//! What runs for every channel of every sample is inlined, here and in its callers: passing the ends through memory
+//! costs more than the arithmetic.
 
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -151,6 +154,7 @@ impl Neg for Interval {
 impl Add for Interval {
     type Output = Self;
 
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         self.span(-add_up(-self.low, -other.low), add_up(self.high, other.high))
     }
@@ -159,6 +163,7 @@ impl Add for Interval {
 impl Sub for Interval {
     type Output = Self;
 
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
@@ -167,6 +172,7 @@ impl Sub for Interval {
 impl Mul for Interval {
     type Output = Self;
 
+    #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let products = [self.low * other.low, self.low * other.high, self.high * other.low, self.high * other.high];
         if products.iter().any(|product| product.is_nan()) {

@@ -162,7 +162,8 @@ impl Number for Interval {
     }
 
     fn give_or_take(self, error: f64) -> Self {
-        self.widened(error)
+        // Most such errors are 0 under `fp32`, and the ends are rounded already.
+        if error == 0.0 { self } else { self.widened(error) }
     }
 
     fn to_byte(self) -> Self {
@@ -193,6 +194,7 @@ impl Number for Interval {
         Self::total(&vector.map(Self::squared)).limit(0.0, f32::INFINITY).square_root()
     }
 
+    #[inline(always)]
     fn interpolate(values: [Self; 3], weights: &Weights) -> Self {
         let [low, _] = weights.spread(values.map(|value| value.low));
         let [_, high] = weights.spread(values.map(|value| value.high));
@@ -215,6 +217,7 @@ impl Number for Interval {
         shipped::spot_factor(spot, self, forks)
     }
 
+    #[inline(always)]
     fn blend(self, color: Self, fog_color: Self) -> Self {
         shipped::blend(self, color, fog_color)
     }

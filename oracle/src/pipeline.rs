@@ -133,7 +133,7 @@ impl<'a, N: Number> Pipeline<'a, N> {
             // A compiler may do the blend for each vertex where the factor is constant, and interpolate its result.
             let fog_color =
                 self.fog_color[channel].give_or_take(self.fog_color[channel].middle() * corrected.rounding());
-            let fog = |value| factor.map_or(value, |f| f.blend(value, fog_color));
+            let fog = |value| if let Some(f) = factor { f.blend(value, fog_color) } else { value };
             let add = |value: N| specular.map_or(value, |specular| self.add_specular(value, specular));
             let encode = |value| if self.scene.srgb_write { to_srgb(value) } else { value };
             unfogged[channel] = add(color[channel]);

@@ -63,6 +63,7 @@ pub fn power(base: Interval, exponent: f32) -> Interval {
 }
 
 /// `(C - F) * f + F`, or `f * C + (1 - f) * F`.
+#[inline(always)]
 pub fn blend(f: Interval, color: Interval, fog_color: Interval) -> Interval {
     // As in `ramp`: the second order is the first one's exact value, and three roundings of its terms.
     let rest = (1.0 - f.low).max(f.high - 1.0);

@@ -89,10 +89,12 @@ impl Raster {
     }
 
     /// For values that are linear in space.
+    #[inline(always)]
     pub fn corrected_weights(&self, at: [u32; 2]) -> Weights {
         self.weights(at, self.rhw, self.rhw_error)
     }
 
+    #[inline(always)]
     fn weights(&self, at: [u32; 2], rhw: [f64; 3], rhw_error: f64) -> Weights {
         let on_screen = self.shares(at);
         let here = dot(on_screen, rhw);
@@ -122,6 +124,7 @@ impl Weights {
     }
 
     /// The least and the greatest value that an implementation may get at the pixel.
+    #[inline(always)]
     pub fn spread(&self, values: [f64; 3]) -> [f64; 2] {
         let value = self.mix(values);
         let displaced = dot(self.swings[0], values).abs() + dot(self.swings[1], values).abs();
