@@ -1,5 +1,7 @@
 //! A named check.
 
+use std::borrow::Cow;
+
 use fogcheck_oracle::{Expectation, Formula, Grade, Rule, Scene, Setting, Source};
 
 use crate::dice::Dice;
@@ -14,14 +16,14 @@ pub struct Curve {
 
 /// What a backend has to do for a case.
 #[derive(Clone, Debug)]
-pub enum Work {
+pub enum Work<'a> {
     /// Draw these, in order, at their places.
-    Scenes(Vec<Scene>),
+    Scenes(Cow<'a, [Scene]>),
     /// Evaluate these, which are all the same kind of formula.
     Curves(Vec<Curve>),
 }
 
-type Maker = Box<dyn Fn(&mut Dice) -> Work + Send + Sync>;
+type Maker = Box<dyn Fn(&mut Dice) -> Work<'static> + Send + Sync>;
 
 pub(crate) enum Body {
     /// The suite's cases make their work when it is needed.
@@ -57,24 +59,24 @@ impl Case {
     }
 
     /// The case's inputs. They depend on nothing but the case.
-    pub fn work(&self) -> Work {
+    pub fn work(&self) -> Work<'_> {
         match &self.body {
             Body::Made(make) => make(&mut Dice::for_name(&self.name)),
-            Body::Given(scenes) => Work::Scenes(scenes.clone()),
+            Body::Given(scenes) => Work::Scenes(scenes.into()),
         }
     }
 
     /// The scenes to draw; none in a case of single formulas.
-    pub fn scenes(&self) -> Vec<Scene> {
+    pub fn scenes(&self) -> Cow<'_, [Scene]> {
         self.work().scenes()
     }
 }
 
-impl Work {
-    pub fn scenes(self) -> Vec<Scene> {
+impl<'a> Work<'a> {
+    pub fn scenes(self) -> Cow<'a, [Scene]> {
         match self {
             Self::Scenes(scenes) => scenes,
-            Self::Curves(_) => Vec::new(),
+            Self::Curves(_) => Cow::default(),
         }
     }
 
@@ -82,6 +84,6 @@ impl Work {
     pub(crate) fn laid_out(scenes: impl IntoIterator<Item = Scene>) -> Self {
         let mut scenes = Vec::from_iter(scenes);
         lay_out(&mut scenes);
-        Self::Scenes(scenes)
+        Self::Scenes(scenes.into())
     }
 }

@@ -18,7 +18,7 @@ pub struct Part<'a> {
     given: Option<&'a [Scene]>,
 }
 
-impl Part<'_> {
+impl<'a> Part<'a> {
     /// The case's name; for one of several parts, followed by `@` and the position of its first scene.
     pub fn name(&self) -> String {
         match (&self.case.body, self.given) {
@@ -29,7 +29,7 @@ impl Part<'_> {
         }
     }
 
-    pub fn work(&self) -> Work {
+    pub fn work(&self) -> Work<'a> {
         self.given.map_or_else(|| self.case.work(), |scenes| Work::Scenes(scenes.into()))
     }
 }

@@ -17,11 +17,6 @@ pub fn choices() -> [impl Strategy<Value = Vec<u16>>; 2] {
     [24, 240].map(|count| proptest::collection::vec(any::<u16>(), count))
 }
 
-/// Scenes whose two lists of choices are both random.
-pub fn scenes() -> impl Strategy<Value = Scene> {
-    choices().prop_map(|[states, values]| scene(states, values))
-}
-
 /// A valid scene at the target's corner.
 pub fn scene(states: Vec<u16>, values: Vec<u16>) -> Scene {
     use Camera::{Identity, Infinite, Mirrored, Ortho, Perspective, ReversedZ, Scaled};

@@ -319,9 +319,8 @@ impl Stage {
 
     /// The distance that the scene's fog formula sees in the middle of its samples, or the size if there is none.
     pub fn distance(&self) -> f32 {
-        let area = self.scene.sample_area();
         let expectation = Expectation::new(&self.scene, Setting { profile: Profile::Exact, ..Setting::default() });
-        let steps = expectation.steps([area.x + area.width / 2, area.y + area.height / 2]);
+        let steps = expectation.steps(self.scene.sample_area().centre());
         steps.distance.map_or(self.size / 2.0, |distance| distance.reference)
     }
 

@@ -50,7 +50,7 @@ fn scenes_are_drawable_and_bear_on_their_rule() {
 #[test]
 fn the_suite_is_large_without_padding() {
     let (mut scenes, mut samples) = (HashSet::new(), HashSet::new());
-    for scene in suite().iter().flat_map(Case::scenes) {
+    for scene in suite().iter().flat_map(|case| case.scenes().into_owned()) {
         let expectation = Expectation::new(&scene, exact(Quirks::EMPTY));
         for at in scene.sample_area().pixels() {
             let steps = expectation.steps(at);
@@ -77,7 +77,7 @@ fn every_pair_of_crossed_values_meets() {
     let values = |axis: usize| rows.iter().map(|row| row[axis].as_str()).collect::<BTreeSet<_>>();
     let mode_pairs: BTreeSet<_> = suite()
         .iter()
-        .filter_map(|case| case.scenes().pop())
+        .filter_map(|case| case.scenes().last().cloned())
         .map(|scene| format!("{:?}", [scene.fog.table_mode, scene.fog.vertex_mode]))
         .collect();
     assert_eq!(mode_pairs.len(), 16);
@@ -108,7 +108,8 @@ fn the_reference_of_a_random_scene_passes_under_every_profile() {
     let mut runner = TestRunner::deterministic();
     let mut undecided = 0;
     for _ in 0..3000 {
-        let scene = random::scenes().new_tree(&mut runner).unwrap().current();
+        let [states, values] = random::choices().new_tree(&mut runner).unwrap().current();
+        let scene = random::scene(states, values);
         assert_eq!(scene.check(), Ok(()), "{scene:#?}");
         let at = scene.sample_area().pixels().last().unwrap();
         for profile in Profile::ALL {
@@ -136,7 +137,7 @@ fn expectations(case: &Case) -> String {
     };
     let inputs = match case.work() {
         Work::Scenes(scenes) => {
-            for scene in &scenes {
+            for scene in scenes.iter() {
                 let expectation = Expectation::new(scene, Setting::default());
                 for sample in scene.sample_area().pixels().map(|at| expectation.sample(at)) {
                     scene

@@ -13,7 +13,7 @@ pub fn open(path: &Path) -> anyhow::Result<(Box<dyn Read + Send>, String)> {
         return Ok((Box::new(std::io::stdin()), "standard input".to_owned()));
     }
     let name = fogcheck_reports::plain(&path.display().to_string());
-    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    let file = File::open(path).with_context(|| format!("can't read {name}"))?;
     Ok((Box::new(file), name))
 }
 
@@ -23,7 +23,7 @@ pub fn read_text(path: &Path, limit: usize) -> anyhow::Result<(String, String)> 
     let (source, name) = open(path)?;
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
     let mut bytes = Vec::new();
-    decoded.take(limit as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    decoded.take(limit as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("can't read {name}"))?;
     ensure!(bytes.len() <= limit, "{name} is larger than {} MiB, which is the limit", limit >> 20);
     Ok((String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()), name))
 }

@@ -51,7 +51,7 @@ enum Answer {
 /// A part of a case, as a backend took it.
 struct Attempt<'a> {
     part: Part<'a>,
-    work: Work,
+    work: Work<'a>,
     answer: Result<Answer, NoAnswer>,
 }
 

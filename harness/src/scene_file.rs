@@ -8,7 +8,7 @@ use fogcheck_reports::{plain, write_atomically};
 use rayon::prelude::*;
 use serde_json::value::RawValue;
 
-/// The largest file that is read, as UTF-8: about 50,000 scenes.
+/// The largest file that is read, as UTF-8: 50,000 to 300,000 scenes.
 pub const MAX_BYTES: usize = 64 << 20;
 /// An object or array is written on one line if it ends by this column.
 const LINE_WIDTH: usize = 120;

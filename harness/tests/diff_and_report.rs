@@ -37,7 +37,7 @@ fn diff_exits_with_1_only_on_a_regression() {
     expect(&mut fogcheck(&dir, "diff old worse"), 1, "fog.linear  new failure: pass -> crash");
     expect(&mut fogcheck(&dir, "diff worse/results.csv old"), 0, "1 fixed");
     expect(&mut fogcheck(&dir, "diff old shards"), 0, "0 regressions, 0 fixed, 0 other changes");
-    expect(&mut fogcheck(&dir, "diff old nowhere"), 2, "cannot read nowhere");
+    expect(&mut fogcheck(&dir, "diff old nowhere"), 2, "can't read nowhere");
     expect(&mut fogcheck(&dir, "diff old ."), 2, "holds several runs");
 }
 

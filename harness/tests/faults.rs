@@ -13,7 +13,8 @@ use rayon::prelude::*;
 /// Every case, with a few samples of each scene, which makes a run for each fault affordable.
 static THINNED: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let thin = |mut case: Case| {
-        if let Work::Scenes(mut scenes) = case.work() {
+        if let Work::Scenes(scenes) = case.work() {
+            let mut scenes = scenes.into_owned();
             for samples in scenes.iter_mut().filter_map(|scene| scene.samples.as_mut()) {
                 (samples.x, samples.y) = (samples.x + samples.width / 3, samples.y + samples.height / 3);
                 (samples.width, samples.height) = (samples.width.min(2), 1);

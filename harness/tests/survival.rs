@@ -29,7 +29,7 @@ fn run_with(cases: &[Case], plan: &[Status]) -> Vec<Row> {
     let mut command = fogcheck(&folder, "run --out . --backend exec --timeout 3");
     command.args(cases.iter().flat_map(|case| ["--filter", &case.name])).args(["--", FOGCHECK, "serve"]);
     for (case, status) in cases.iter().zip(plan).filter(|(_, status)| status.is_failure()) {
-        let hash = sha256(&encode(&Request::Draw(case.scenes().into())).unwrap());
+        let hash = sha256(&encode(&Request::Draw(case.scenes())).unwrap());
         command.args([if *status == Status::Crash { "--crash-on" } else { "--hang-on" }, &hash]);
     }
     expect(&mut command, plan.iter().any(|status| status.is_failure()).into(), "");

@@ -2,13 +2,17 @@
 
 mod float_text;
 mod light;
+mod rect;
 mod validate;
+mod vertex;
 
 use serde::{Deserialize, Serialize};
 
 pub use light::{ColorSource, Light, LightType, Lighting, Material};
+pub use rect::Rect;
 pub use validate::SceneError;
 pub(crate) use validate::require;
+pub use vertex::{Vertex, VertexType};
 
 use crate::{Fog, FogMode, FogStage, TargetFormat};
 
@@ -145,8 +149,8 @@ impl Default for Scene {
 impl Scene {
     /// The pixels to check.
     pub fn sample_area(&self) -> Rect {
-        let Rect { x, y, width, height } = self.viewport;
-        self.samples.unwrap_or(Rect { x: x + width / 2, y: y + height / 2, width: 1, height: 1 })
+        let [x, y] = self.viewport.centre();
+        self.samples.unwrap_or(Rect { x, y, width: 1, height: 1 })
     }
 
     /// Moves the scene right and down on its target, with its samples and any pre-transformed vertices.
@@ -160,41 +164,6 @@ impl Scene {
                 vertex.position[1] += down as f32;
             }
         }
-    }
-}
-
-/// A rectangle of pixels. Pixel centres lie on whole coordinates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub struct Rect {
-    #[serde(default)]
-    pub x: u32,
-    #[serde(default)]
-    pub y: u32,
-    pub width: u32,
-    pub height: u32,
-}
-
-impl Rect {
-    /// Each pixel as `[x, y]`, row by row from the top.
-    pub fn pixels(self) -> impl Iterator<Item = [u32; 2]> {
-        (self.y..self.bottom()).flat_map(move |y| (self.x..self.right()).map(move |x| [x, y]))
-    }
-
-    /// The number of pixels.
-    pub fn area(self) -> usize {
-        self.width as usize * self.height as usize
-    }
-
-    /// The first column past the rectangle.
-    pub fn right(self) -> u32 {
-        self.x.saturating_add(self.width)
-    }
-
-    /// The first row below the rectangle.
-    pub fn bottom(self) -> u32 {
-        self.y.saturating_add(self.height)
     }
 }
 
@@ -221,67 +190,6 @@ impl TryFrom<String> for Argb {
 
     fn try_from(text: String) -> Result<Self, String> {
         float_text::hex_word(&text).map(Self).ok_or_else(|| format!("{text:?} is not a colour: write \"0xAARRGGBB\""))
-    }
-}
-
-/// What a vertex's position means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum VertexType {
-    /// Three floats; `w` is not sent.
-    Xyz,
-    /// Four floats.
-    Xyzw,
-    /// Pre-transformed: the target's x and y, device depth, and 1/w in `w`.
-    XyzRhw,
-}
-
-/// One vertex. An element that is `None` is left out of the vertex declaration.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Vertex {
-    /// x, y and z.
-    #[serde(with = "float_text")]
-    pub position: [f32; 3],
-    /// The position's fourth component: w, or rhw.
-    #[serde(with = "float_text")]
-    pub w: f32,
-    /// The normal.
-    #[serde(with = "float_text", skip_serializing_if = "Option::is_none")]
-    pub normal: Option<[f32; 3]>,
-    /// The diffuse colour. Without it an unlit vertex is opaque white.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub diffuse: Option<Argb>,
-    /// The specular colour.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub specular: Option<Argb>,
-    /// The share of [`Scene::world`] in vertex blending.
-    #[serde(with = "float_text", skip_serializing_if = "Option::is_none")]
-    pub weight: Option<f32>,
-    /// A `D3DDECLUSAGE_FOG` element.
-    #[serde(with = "float_text", skip_serializing_if = "Option::is_none")]
-    pub fog_element: Option<f32>,
-    /// What the vertex shader writes to `oFog`.
-    #[serde(with = "float_text", skip_serializing_if = "Option::is_none")]
-    pub o_fog: Option<f32>,
-    /// What the vertex shader writes to `oD1`, as red, green, blue and alpha.
-    #[serde(with = "float_text", skip_serializing_if = "Option::is_none")]
-    pub o_d1: Option<[f32; 4]>,
-}
-
-impl Default for Vertex {
-    fn default() -> Self {
-        Self {
-            position: [0.0; 3],
-            w: 1.0,
-            normal: None,
-            diffuse: None,
-            specular: None,
-            weight: None,
-            fog_element: None,
-            o_fog: None,
-            o_d1: None,
-        }
     }
 }
 

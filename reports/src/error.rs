@@ -8,11 +8,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Each message is complete in itself: it names the file, the cause and, where there is one, the remedy.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("cannot read {}: {cause}", path.display())]
+    #[error("can't read {}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
-    #[error("cannot write {}: {cause}", path.display())]
+    #[error("can't write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
-    #[error("cannot write to the output folder {}: {cause}. Choose another with --out DIR", path.display())]
+    #[error("can't write to the output folder {}: {cause}. Choose another with --out DIR", path.display())]
     OutputFolder { path: PathBuf, cause: io::Error },
     #[error("{}", crate::plain(.0))]
     Invalid(String),

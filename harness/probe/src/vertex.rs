@@ -1,5 +1,7 @@
 //! Vertex declarations, and the vertices that go with them.
 
+use std::ops::Range;
+
 use fogcheck_oracle::Scene;
 use fogcheck_oracle::scene::{Vertex, VertexType};
 
@@ -51,8 +53,10 @@ impl Layout {
 pub struct Primitive {
     /// The `D3DPRIMITIVETYPE`.
     pub kind: Constant,
-    /// Each vertex's elements in the declaration's order: their names and values.
-    pub vertices: Vec<Vec<(&'static str, Vec<Value>)>>,
+    /// A vertex's elements in the declaration's order: their names, and which of its values they hold.
+    pub elements: Vec<(&'static str, Range<usize>)>,
+    /// One vertex after another. An allocation for each would cost more under Wine than the draw.
+    values: Vec<Value>,
 }
 
 impl Primitive {
@@ -62,22 +66,31 @@ impl Primitive {
             2 => Constant("D3DPT_LINELIST", 2),
             _ => Constant("D3DPT_TRIANGLELIST", 4),
         };
-        let values_of = |vertex| {
-            let mut all = Vec::new();
-            visit(scene, vertex, |name, _, _, values| all.push((name, values.to_vec())));
-            all
-        };
-        Self { kind, vertices: scene.vertices.iter().map(values_of).collect() }
+        let (mut elements, mut values) = (Vec::new(), Vec::with_capacity(32));
+        for (index, vertex) in scene.vertices.iter().enumerate() {
+            visit(scene, vertex, |name, _, _, own| {
+                if index == 0 {
+                    elements.push((name, values.len()..values.len() + own.len()));
+                }
+                values.extend(own);
+            });
+        }
+        Self { kind, elements, values }
+    }
+
+    /// Each vertex's values.
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = &[Value]> {
+        self.values.chunks(self.stride() as usize / 4)
     }
 
     /// The size of a vertex in bytes.
     pub fn stride(&self) -> u32 {
-        self.vertices.iter().take(1).flatten().map(|(_, values)| 4 * values.len() as u32).sum()
+        self.elements.iter().map(|(_, values)| 4 * values.len() as u32).sum()
     }
 
     /// The vertices as they lie in memory.
     pub fn words(&self) -> Vec<u32> {
-        self.vertices.iter().flatten().flat_map(|(_, values)| values).map(|value| value.bits()).collect()
+        self.values.iter().map(|value| value.bits()).collect()
     }
 }
 

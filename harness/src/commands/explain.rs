@@ -26,7 +26,8 @@ pub struct Args {
 
 pub fn run(Args { name, scene }: Args) -> anyhow::Result<ExitCode> {
     let text = if let Some(index) = scene {
-        let scenes = one_case(&name)?.scenes();
+        let case = one_case(&name)?;
+        let scenes = case.scenes();
         let missing = || format!("the case has {} scenes, counted from 0", scenes.len());
         scene_file::to_text(scenes.get(index..=index).with_context(missing)?)
     } else if let Some(&rule) = Rule::ALL.iter().find(|rule| rule.id == name) {
@@ -84,14 +85,15 @@ fn describe_case(case: &Case, given: &str) -> String {
             return format!("{heading}\n{count}. The first set: {:?}\n", curves[0].formula);
         }
     };
-    let expectations: Vec<_> = scenes.iter().map(|scene| Expectation::new(scene, Setting::default())).collect();
-    let rules: Set<Rule> = expectations.iter().flat_map(|expectation| expectation.rules().iter()).collect();
+    let expect = |scene| Expectation::new(scene, Setting::default());
+    let rules: Set<Rule> = scenes.iter().flat_map(|scene| expect(scene).rules().iter()).collect();
     let other_rules: Vec<_> = rules.iter().filter(|&rule| rule != case.rule).map(|rule| rule.id).collect();
     let samples: usize = scenes.iter().map(|scene| scene.sample_area().area()).sum();
     let (scene, area) = (&scenes[0], scenes[0].sample_area());
-    let sample = expectations[0].sample([area.x, area.y]);
+    let expectation = expect(scene);
+    let sample = expectation.sample([area.x, area.y]);
     let (red, accepted) = (scene.target.decode(sample.reference)[0], sample.accepted[0]);
-    let verdict = if is_judged(case, &expectations[0], [area.x, area.y]) {
+    let verdict = if is_judged(case, &expectation, [area.x, area.y]) {
         format!("red should be {red}, and fp32 accepts {} to {}", accepted.low, accepted.high)
     } else {
         format!("the reference has red at {red}, and a run accepts any value")
@@ -108,6 +110,6 @@ fn describe_case(case: &Case, given: &str) -> String {
         scene.target,
         area.x,
         area.y,
-        describe_inputs(scene, &expectations[0], [area.x, area.y], 0),
+        describe_inputs(scene, &expectation, [area.x, area.y], 0),
     )
 }

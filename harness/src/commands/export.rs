@@ -54,9 +54,8 @@ pub fn run(Args { profile, out, selection }: Args) -> anyhow::Result<ExitCode> {
     }
     if !requests.is_empty() {
         let count: usize = requests.iter().map(|(_, scenes)| scenes.len()).sum();
-        let requests = calibration_requests().chain(requests);
-        let requests: Vec<_> =
-            requests.map(|(name, scenes)| NamedScenes { name: name.into(), scenes: scenes.into() }).collect();
+        let requests = calibration_requests().map(|(name, scenes)| (name, scenes.into())).chain(requests);
+        let requests: Vec<_> = requests.map(|(name, scenes)| NamedScenes { name: name.into(), scenes }).collect();
         let origin = Origin {
             suite_version: SUITE_VERSION.into(),
             digest: digest(&requests),

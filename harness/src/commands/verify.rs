@@ -60,5 +60,5 @@ fn open_capture(path: &Path, known: &[Case]) -> anyhow::Result<Capture> {
     let parts: HashMap<_, _> = known.iter().flat_map(Case::parts).map(|part| (part.name(), part)).collect();
     // The first release exported a long case whole, under its own name.
     let work_of = |name: &str| parts.get(name).map(Part::work).or_else(|| Some(cases.get(name)?.work()));
-    Capture::open(path, |name| calibration.get(name).cloned().or_else(|| Some(work_of(name)?.scenes())))
+    Capture::open(path, |name| calibration.get(name).cloned().or_else(|| Some(work_of(name)?.scenes().into())))
 }

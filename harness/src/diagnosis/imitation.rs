@@ -163,8 +163,7 @@ pub fn faults_failing(work: &Work, setting: Setting, suspects: Faults) -> Faults
     match work {
         Work::Scenes(scenes) => {
             for (index, scene) in scenes.iter().enumerate() {
-                let area = scene.sample_area();
-                let at = [area.x + area.width / 2, area.y + area.height / 2];
+                let at = scene.sample_area().centre();
                 let fails = |driver: &Driver| {
                     let expectation = Expectation::new(scene, setting);
                     let (draw, steps) = (driver.prepare(scenes, index), expectation.steps(at).color);

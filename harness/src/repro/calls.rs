@@ -166,20 +166,24 @@ fn texture(texel: Argb) -> String {
 }
 
 fn vertices(primitive: &Primitive) -> String {
-    let members = primitive.vertices.iter().take(1).flatten().map(|(name, values)| match values[..] {
+    let first = primitive.vertices().next().unwrap_or_default();
+    let members = primitive.elements.iter().map(|(name, values)| match first[values.clone()] {
         [Value::Color(_)] => format!("D3DCOLOR {name}; "),
         [_] => format!("float {name}; "),
         _ => format!("float {name}[{}]; ", values.len()),
     });
-    let rows = primitive.vertices.iter().map(|elements| {
-        let elements = elements.iter().map(|(_, values)| group(values.iter().copied().map(literal::value)));
+    let rows = primitive.vertices().map(|vertex| {
+        let elements = primitive
+            .elements
+            .iter()
+            .map(|(_, values)| group(vertex[values.clone()].iter().copied().map(literal::value)));
         format!("{{{}}},", elements.collect::<Vec<_>>().join(", "))
     });
     nested(&format!("struct {{ {}}} vertices[] = {{", members.collect::<String>()), rows, "};")
 }
 
 fn process_and_draw(primitive: &Primitive, fvf: &Fvf) -> String {
-    let (count, stride) = (primitive.vertices.len(), fvf.stride);
+    let (count, stride) = (primitive.vertices().len(), fvf.stride);
     block([
         vertices(primitive),
         format!("DWORD fvf = {};", fvf.flags.iter().map(|flag| flag.0).collect::<Vec<_>>().join(" | ")),

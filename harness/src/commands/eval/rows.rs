@@ -69,7 +69,7 @@ fn print_file(kind: FormulaKind, flags: &[Option<String>], file: &Path, oracle: 
 
 fn write(texts: &[String]) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
-    texts.iter().try_for_each(|text| out.write_all(text.as_bytes())).context("cannot write the output")
+    texts.iter().try_for_each(|text| out.write_all(text.as_bytes())).context("can't write the output")
 }
 
 /// The columns that are printed before the answer.

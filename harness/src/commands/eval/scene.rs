@@ -45,8 +45,7 @@ pub fn print(args: &Args, profile: Profile) -> anyhow::Result<()> {
     let setting = Setting { profile, quirks: args.variant.iter().copied().collect(), has_w_fog: !args.no_w_fog };
     let mut out = BufWriter::new(io::stdout().lock());
     for (number, scene) in (1..).zip(&scenes) {
-        let area = scene.sample_area();
-        let [x, y] = args.pixel.unwrap_or([area.x + area.width / 2, area.y + area.height / 2]);
+        let [x, y] = args.pixel.unwrap_or(scene.sample_area().centre());
         let at_pixel = Scene { samples: Some(Rect { x, y, width: 1, height: 1 }), ..scene.clone() };
         at_pixel.check().with_context(|| format!("scene {number} can't be sampled at --pixel {x},{y}"))?;
         let (gap, count, target, profile) =
@@ -55,9 +54,9 @@ pub fn print(args: &Args, profile: Profile) -> anyhow::Result<()> {
             format!("{gap}Scene {number} of {count}: pixel {x},{y} of an {target:?} target, profile {profile}");
         let way = Way { scene, setting, at: [x, y], expected: Expectation::new(scene, setting) };
         let lines = [vec![heading], way.steps(), way.pixels(), way.variants(), way.rules()].concat();
-        writeln!(out, "{}", lines.join("\n")).context("cannot write the output")?;
+        writeln!(out, "{}", lines.join("\n")).context("can't write the output")?;
     }
-    out.flush().context("cannot write the output")
+    out.flush().context("can't write the output")
 }
 
 struct Way<'a> {

@@ -137,7 +137,7 @@ impl Device {
     }
 
     fn process_and_draw(&self, primitive: &Primitive, format: &Fvf) -> Result<()> {
-        let (device, count) = (&self.raw, primitive.vertices.len());
+        let (device, count) = (&self.raw, primitive.vertices().len());
         let (fvf, stride) = (format.bits(), format.stride);
         let source = self.resources.vertex_buffer(&primitive.words(), 0)?;
         let processed = self.resources.vertex_buffer(&vec![0; count * stride as usize / 4], fvf)?;

@@ -1,0 +1,143 @@
+//! A scene file that is drawn in several parts is still one case.
+
+#[path = "support/cli.rs"]
+mod cli;
+
+use std::fs;
+
+use cli::{FOGCHECK, assert_same_rows, expect, fogcheck};
+use fogcheck::backend::software::Software;
+use fogcheck::backend::{Backend, Device, Mishap};
+use fogcheck::runner::{Checked, Runner, calibration_requests};
+use fogcheck::scene_file;
+use fogcheck_cases::{Case, SUITE_VERSION, in_parts, lay_out};
+use fogcheck_oracle::scene::{FogState, Lighting, Rect, Vertex};
+use fogcheck_oracle::{FogMode, Formula, Pixel, Profile, Scene, TargetFormat};
+use fogcheck_protocol::{NamedScenes, Origin, digest, pages, write_capture};
+use fogcheck_reports::Status;
+
+const COUNT: usize = 5000;
+const RUN: &str = "long.json --filter file.long";
+
+/// All are fogged. The one at `exp` and the one at `exp2` have those modes, and the others are linear.
+fn scenes(exp: usize, exp2: usize) -> Vec<Scene> {
+    let corners = [[-1.0, -1.0, 0.5], [0.0, 1.0, 0.5], [1.0, -1.0, 0.5]];
+    let scene = |index: usize| {
+        let mode = [(exp, FogMode::Exp), (exp2, FogMode::Exp2)].into_iter().find(|&(at, _)| at == index);
+        let table_mode = Some(mode.map_or(FogMode::Linear, |(_, mode)| mode));
+        Scene {
+            viewport: Rect { x: 0, y: 0, width: 4, height: 4 },
+            vertices: corners.map(|position| Vertex { position, ..Vertex::default() }).into(),
+            lighting: Lighting::off(),
+            fog: FogState { enable: true, table_mode, end: 0.6 + index as f32 / 1e4, ..FogState::default() },
+            ..Scene::default()
+        }
+    };
+    let mut scenes: Vec<_> = (0..COUNT).map(scene).collect();
+    lay_out(&mut scenes);
+    scenes
+}
+
+fn software(faults: &[&str]) -> Software {
+    Software::with_faults(&Vec::from_iter(faults.iter().map(|&fault| fault.into()))).unwrap()
+}
+
+fn check(backend: &dyn Backend, scenes: Vec<Scene>) -> Checked {
+    let case = Case::of_scenes("long".into(), String::new(), scenes);
+    assert_eq!(case.parts().len(), 3);
+    Runner::start(backend, Profile::Fp32).unwrap().check(&case).unwrap()
+}
+
+#[test]
+fn parts_hold_every_scene_once_and_at_most_a_targets_worth_of_samples() {
+    let lengths = |scenes: &[Scene]| Vec::from_iter(in_parts(scenes).map(|(first, part)| (first, part.len())));
+    assert_eq!(lengths(&scenes(0, 1)), [(0, 2048), (2048, 2048), (4096, 904)]);
+    let of_height = |height| Scene { samples: Some(Rect { x: 0, y: 0, width: 1024, height }), ..Scene::default() };
+    assert_eq!(lengths(&[512, 512, 1, 1024, 1].map(of_height)), [(0, 2), (2, 1), (3, 1), (4, 1)]);
+}
+
+#[test]
+fn a_page_ends_where_a_viewport_meets_an_earlier_one() {
+    let lengths = |places: &[[u32; 4]]| {
+        let at =
+            |&[x, y, width, height]: &[u32; 4]| Scene { viewport: Rect { x, y, width, height }, ..Scene::default() };
+        Vec::from_iter(pages(&Vec::from_iter(places.iter().map(at))).map(|page| page.scenes.len()))
+    };
+    assert_eq!(lengths(&[[0, 0, 33, 33], [33, 0, 5, 40], [0, 33, 33, 1]]), [3]);
+    assert_eq!(lengths(&[[0, 0, 33, 33], [500, 500, 8, 8], [32, 32, 90, 90], [0, 0, 32, 32]]), [2, 2]);
+}
+
+#[test]
+fn the_parts_counts_failures_and_faults_add_up() {
+    let right = check(&software(&[]), scenes(100, 4500)).row;
+    assert_eq!((right.status, right.samples), (Status::Pass, COUNT as u64));
+
+    let faults = ["exp-base-2", "exp2-base-2"];
+    let wrong = check(&software(&faults), scenes(100, 4500));
+    assert_eq!((wrong.row.status, wrong.row.samples, wrong.row.failed_samples), (Status::Fail, COUNT as u64, 2));
+    assert!(
+        wrong.row.fault.split('+').zip(faults).filter(|(named, fault)| named.contains(fault)).count() == 2,
+        "{:?}",
+        wrong.row
+    );
+    assert_eq!(Vec::from_iter(wrong.failures.iter().map(|failure| failure.scene)), [100, 4500]);
+}
+
+/// A right driver without one format, until `spoil` has had its answer.
+struct Spoiled<F> {
+    device: Device,
+    spoil: F,
+}
+
+impl<F: Fn(&[Scene], Vec<Pixel>) -> Result<Vec<Pixel>, Mishap> + Send + Sync> Backend for Spoiled<F> {
+    fn device(&self) -> &Device {
+        &self.device
+    }
+
+    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+        (self.spoil)(scenes, software(&[]).draw(scenes)?)
+    }
+
+    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+        software(&[]).evaluate(formula, inputs)
+    }
+}
+
+#[test]
+fn one_part_that_crashes_or_is_skipped_speaks_for_the_case() {
+    let mut device = software(&[]).device().clone();
+    device.capabilities.targets.retain(|&target| target != TargetFormat::R5G6B5);
+    let spoil = |scenes: &[Scene], pixels| match scenes.len() {
+        904 => Err(Mishap::Crash("in the last part".into())),
+        _ => Ok(pixels),
+    };
+    let (backend, mut scenes) = (Spoiled { device, spoil }, scenes(0, 1));
+    let row = check(&backend, scenes.clone()).row;
+    assert_eq!((row.status, row.samples, &*row.detail), (Status::Crash, 0, "in the last part"));
+    scenes[3000].target = TargetFormat::R5G6B5;
+    assert_eq!(check(&backend, scenes).row.status, Status::Skip);
+}
+
+#[test]
+fn the_protocol_a_capture_and_a_capture_of_the_case_in_one_piece_give_the_same_rows() {
+    let (folder, scenes, backend) = (tempfile::tempdir().unwrap(), scenes(100, 4500), software(&["exp-base-2"]));
+    scene_file::write(&folder.path().join("long.json"), &scenes).unwrap();
+    expect(&mut fogcheck(&folder, &format!("run {RUN} --out live --fault exp-base-2")), 1, "");
+    let mut served = fogcheck(&folder, &format!("run {RUN} --out far --jobs 2 --backend exec --"));
+    expect(served.args([FOGCHECK, "serve", "--fault", "exp-base-2"]), 1, "");
+    assert_same_rows(&folder, "live", "far");
+
+    expect(&mut fogcheck(&folder, &format!("export {RUN} --out .")), 0, "");
+    let exported = fs::read(folder.path().join("fogcheck-scenes.jsonl")).unwrap();
+    let (_, in_pieces) = fogcheck_protocol::read_scenes(&mut &exported[..]).unwrap();
+    assert_eq!(in_pieces.last().unwrap().name, "file.long@4096");
+    let whole = calibration_requests().chain([("file.long".into(), scenes)]);
+    let whole = whole.map(|(name, scenes)| NamedScenes { name: name.into(), scenes: scenes.into() }).collect();
+    for requests in [in_pieces, whole] {
+        let origin = Origin { suite_version: SUITE_VERSION.into(), digest: digest(&requests), ..Origin::default() };
+        let mut capture = fs::File::create(folder.path().join("capture")).unwrap();
+        write_capture(&mut capture, origin, backend.device(), &requests, |scenes| backend.draw(scenes)).unwrap();
+        expect(&mut fogcheck(&folder, &format!("verify capture {RUN} --out verified")), 1, "");
+        assert_same_rows(&folder, "live", "verified");
+    }
+}
