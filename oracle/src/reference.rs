@@ -37,6 +37,7 @@ pub const NAN: f32 = f32::from_bits(0x7fc0_0000);
 /// assert_eq!(reference::fog_factor(&fog, 20.0), 0.75);
 /// assert_eq!(reference::fog_factor(&Fog::new(FogMode::Exp), 1.0), 0.36787945);
 /// ```
+#[inline]
 pub fn fog_factor(fog: &Fog, distance: f32) -> f32 {
     match fog.mode {
         FogMode::Linear if fog.start == fog.end => or_else(fast::step_fog(fog, distance), || NAN),
@@ -55,6 +56,7 @@ pub fn fog_factor(fog: &Fog, distance: f32) -> f32 {
 /// assert_eq!(reference::attenuation(&light, 2.0), 0.25);
 /// assert_eq!(reference::attenuation(&light, 10.5), 0.0);
 /// ```
+#[inline]
 pub fn attenuation(light: &Attenuation, distance: f32) -> f32 {
     or_else(fast::attenuation(light, distance), || slow::attenuation(light, distance))
 }
