@@ -38,12 +38,14 @@ pub struct Case {
     pub description: String,
     /// The rule that it is about. If that is unsettled, the case only records an answer.
     pub rule: Rule,
+    /// Whether it is one [`Part`](crate::Part), however long it is.
+    pub stays_whole: bool,
     pub(crate) body: Body,
 }
 
 impl Case {
     pub(crate) fn new(name: String, rule: Rule, description: String, make: Maker) -> Self {
-        Self { name, description, rule, body: Body::Made(make) }
+        Self { name, description, rule, stays_whole: false, body: Body::Made(make) }
     }
 
     /// A case of the user's own scenes, which stay where they are. There must be one at least, and all must be valid.
@@ -55,7 +57,7 @@ impl Case {
             (None, Source::Disabled) if scenes[0].is_lit() => Rule::LitColor,
             (None, source) => source.rule(),
         };
-        Self { name, description, rule, body: Body::Given(scenes) }
+        Self { name, description, rule, stays_whole: false, body: Body::Given(scenes) }
     }
 
     /// The case's inputs. They depend on nothing but the case.

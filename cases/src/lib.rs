@@ -16,7 +16,7 @@ mod suite;
 pub use calibration::{CALIBRATED, calibration_scenes};
 pub use case::{Case, Curve, Work};
 pub use layout::lay_out;
-pub use part::{Part, in_parts};
+pub use part::Part;
 pub use suite::suite;
 
 /// Changes whenever a case is added, removed or altered, so that runs can be told apart.

@@ -43,6 +43,13 @@ impl Diagnosis {
         Self(joined)
     }
 
+    /// The same without the `refuted` faults. If one of them had no alternative, nothing is explained.
+    pub fn without(&self, refuted: Faults) -> Self {
+        let left = |alternatives: &Faults| alternatives.iter().filter(|&fault| !refuted.has(fault)).collect();
+        let left: Vec<Faults> = self.0.iter().map(left).collect();
+        if left.contains(&Faults::EMPTY) { Self::default() } else { Self(left) }
+    }
+
     /// Only the faults that break `rule`.
     pub fn about(&self, rule: Rule) -> Self {
         let parts = self.0.iter().map(|alternatives| alternatives.iter().filter(|fault| fault.rule == rule).collect());

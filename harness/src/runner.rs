@@ -4,6 +4,7 @@ mod calibration;
 mod checked;
 mod curves;
 mod describe;
+mod parts;
 mod question;
 mod results;
 mod scenes;
@@ -109,7 +110,12 @@ impl<'a> Runner<'a> {
         let pixels = self.backend.draw(scenes)?;
         let judge = |(scene, pixels): (&Scene, &[Pixel])| {
             let scenes = std::slice::from_ref(scene);
-            scenes::judge(&Case::of_scenes("scene".into(), String::new(), scenes.into()), scenes, pixels, self)
+            scenes::judge(
+                Case::of_scenes("scene".into(), String::new(), scenes.into()).parts()[0],
+                scenes,
+                pixels,
+                self,
+            )
         };
         Ok(pixels_by_scene(scenes, &pixels).collect::<Vec<_>>().into_par_iter().map(judge).collect())
     }
@@ -135,18 +141,18 @@ impl<'a> Runner<'a> {
         self.departures.has(rule).then(|| format!("the backend departs from {} on purpose", rule.id))
     }
 
-    fn answer(&self, case: &Case, work: &Work) -> anyhow::Result<Result<Answer, NoAnswer>> {
-        let reason = self.departure(case.rule).or_else(|| match work {
+    fn reason_to_skip_work(&self, case: &Case, work: &Work) -> Option<String> {
+        self.departure(case.rule).or_else(|| match work {
             Work::Scenes(scenes) => scenes.iter().find_map(|scene| self.reason_to_skip(scene)),
             Work::Curves(curves) => {
                 let (offered, name) = (&self.backend.device().formulas, curves[0].formula.kind().name());
                 let what = if offered.is_empty() { "single formulas".into() } else { format!("the {name} formula") };
                 offered.iter().all(|offered| offered != name).then(|| format!("the backend does not evaluate {what}"))
             }
-        });
-        if let Some(reason) = reason {
-            return Ok(Err((Status::Skip, reason)));
-        }
+        })
+    }
+
+    fn answer(&self, case: &Case, work: &Work) -> anyhow::Result<Result<Answer, NoAnswer>> {
         let evaluate = |curve: &Curve| {
             Ok(self.backend.evaluate(&curve.formula, &curve.inputs)?.into_iter().map(f32::to_bits).collect())
         };
@@ -157,18 +163,25 @@ impl<'a> Runner<'a> {
         survive(answer).with_context(|| format!("in case {}", case.name))
     }
 
-    fn attempt<'p>(&self, part: Part<'p>) -> anyhow::Result<Attempt<'p>> {
+    /// If an `earlier` part of the case got no answer, the case has none, and a driver need not hang on it again.
+    fn attempt<'p>(&self, part: Part<'p>, earlier: Option<NoAnswer>) -> anyhow::Result<Attempt<'p>> {
         let work = part.work();
-        Ok(Attempt { part, answer: self.answer(part.case, &work)?, work })
+        let skip = self.reason_to_skip_work(part.case, &work).map(|reason| (Status::Skip, reason));
+        let answer = match skip.or(earlier) {
+            Some(no_answer) => Err(no_answer),
+            None => self.answer(part.case, &work)?,
+        };
+        Ok(Attempt { part, work, answer })
     }
 
-    fn judge(&self, Attempt { part: Part { case, .. }, work, answer }: &Attempt) -> Checked {
+    fn judge(&self, Attempt { part, work, answer }: &Attempt) -> Checked {
+        let case = part.case;
         let mut checked = match (work, answer) {
             (_, Err((status, reason))) => return Checked::new(case, *status, reason.clone()),
             (Work::Scenes(scenes), Ok(Answer::Pixels(pixels))) if case.rule.grade.is_settled() => {
-                scenes::judge(case, scenes, pixels, self)
+                scenes::judge(*part, scenes, pixels, self)
             }
-            (Work::Scenes(scenes), Ok(Answer::Pixels(pixels))) => question::record(case, scenes, pixels, self.setting),
+            (Work::Scenes(scenes), Ok(Answer::Pixels(pixels))) => question::record(*part, scenes, pixels, self.setting),
             (Work::Curves(curves), Ok(Answer::Values(values))) => curves::judge(case, curves, values, self.setting),
             _ => unreachable!("an answer is of the same kind as its work"),
         };

@@ -103,6 +103,7 @@ fn a_label_may_begin_with_a_hash_and_comments_stay_comments() {
     assert_has_line(&output, "exp,2,1,'#ff8000,");
     assert_eq!(eval("fog", &output), output);
     assert_eq!(eval("fog", "mode,distance,density\n#exp,1,1\n").lines().count(), 1);
+    assert_eq!(eval("fog", "id,mode,distance,density\n#1,exp,1,1\n#to do: a, b, c, d\n2,exp,2,1\n").lines().count(), 2);
 }
 
 #[test]

@@ -54,6 +54,17 @@ fn processes_that_are_not_the_same_driver_are_refused() {
 }
 
 #[test]
+fn one_process_that_breaks_the_protocol_ends_the_others_shares() {
+    let slow = r#"while read -r line; do echo "$line"; sleep 0.05; done"#;
+    // Calibration takes fewer requests than this, so the run has begun.
+    let breaks = r#""$0" serve | { mkdir taken && sed -u '20s/.*/nonsense/' || cat; }"#;
+    let folder = tempfile::tempdir().unwrap();
+    let mut run = fogcheck(&folder, "run --jobs 2 --backend exec -- sh -c");
+    expect(run.args([&format!("{slow} | tee requests.$$ | {breaks}"), FOGCHECK]), 2, "broke the protocol");
+    assert!(requests(&folder).iter().all(|sent| sent.lines().count() < 300));
+}
+
+#[test]
 fn jobs_are_refused_where_they_would_be_ignored_or_muddle_a_log() {
     let folder = tempfile::tempdir().unwrap();
     expect(&mut fogcheck(&folder, "run --jobs 2"), 2, "would ignore `--jobs`");

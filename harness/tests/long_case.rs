@@ -4,14 +4,15 @@
 mod cli;
 
 use std::fs;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use cli::{FOGCHECK, assert_same_rows, expect, fogcheck};
 use fogcheck::backend::software::Software;
 use fogcheck::backend::{Backend, Device, Mishap};
-use fogcheck::runner::{Checked, Runner, calibration_requests};
+use fogcheck::runner::{Checked, Runner, STALE_DETAIL, calibration_requests};
 use fogcheck::scene_file;
-use fogcheck_cases::{Case, SUITE_VERSION, in_parts, lay_out};
-use fogcheck_oracle::scene::{FogState, Lighting, Rect, Vertex};
+use fogcheck_cases::{Case, SUITE_VERSION, lay_out};
+use fogcheck_oracle::scene::{Argb, FogState, Lighting, PixelShader, Rect, Vertex};
 use fogcheck_oracle::{FogMode, Formula, Pixel, Profile, Scene, TargetFormat};
 use fogcheck_protocol::{NamedScenes, Origin, digest, pages, write_capture};
 use fogcheck_reports::Status;
@@ -49,11 +50,57 @@ fn check(backend: &dyn Backend, scenes: Vec<Scene>) -> Checked {
 }
 
 #[test]
-fn parts_hold_every_scene_once_and_at_most_a_targets_worth_of_samples() {
-    let lengths = |scenes: &[Scene]| Vec::from_iter(in_parts(scenes).map(|(first, part)| (first, part.len())));
-    assert_eq!(lengths(&scenes(0, 1)), [(0, 2048), (2048, 2048), (4096, 904)]);
-    let of_height = |height| Scene { samples: Some(Rect { x: 0, y: 0, width: 1024, height }), ..Scene::default() };
-    assert_eq!(lengths(&[512, 512, 1, 1024, 1].map(of_height)), [(0, 2), (2, 1), (3, 1), (4, 1)]);
+fn parts_overlap_by_a_scene_unless_that_has_too_many_samples() {
+    let spans = |scenes: Vec<Scene>| {
+        let case = Case::of_scenes("long".into(), String::new(), scenes);
+        Vec::from_iter(case.parts().iter().map(|part| (part.first_scene, part.repeated, part.work().scenes().len())))
+    };
+    let scenes = scenes(0, 1);
+    let of_height = |height| Scene { samples: Some(Rect { x: 0, y: 0, width: 1024, height }), ..scenes[0].clone() };
+    assert_eq!(spans([512, 512, 1, 1024, 1].map(of_height).into()), [(0, 0, 2), (1, 1, 2), (3, 0, 1), (4, 0, 1)]);
+    assert_eq!(spans(scenes), [(0, 0, 2048), (2047, 1, 2048), (4094, 1, 906)]);
+}
+
+#[test]
+fn state_that_goes_stale_between_two_parts_is_caught() {
+    let mut scenes = scenes(0, 0);
+    for (index, scene) in scenes.iter_mut().enumerate() {
+        scene.fog =
+            FogState { table_mode: Some(FogMode::Linear), end: if index == 2048 { 2.0 } else { 1.0 }, ..scene.fog };
+    }
+    let Checked { row, failures, .. } = check(&software(&["stale-state"]), scenes);
+    assert_eq!((row.failed_samples, failures[0].scene, &*row.detail), (1, 2048, STALE_DETAIL));
+}
+
+#[test]
+fn the_worst_samples_of_all_parts_are_kept_and_a_passing_part_rules_faults_out() {
+    let mut scenes = scenes(COUNT, COUNT);
+    for (index, end) in [(1, 0.7), (2, 5.0), (3, 6.0), (4, 7.0), (5, 8.0), (3000, 1.0), (4500, 0.6)] {
+        scenes[index].fog.end = end;
+    }
+    let mut shaded = scenes.clone();
+    for index in [1, 2, 3, 4, 5, 3000, 4500] {
+        shaded[index].pixel_shader = Some(PixelShader::Ps20);
+    }
+    let backend = software(&["pixel-shader-unfogged"]);
+    assert_eq!(
+        Vec::from_iter(check(&backend, shaded).failures.iter().map(|failure| failure.scene)),
+        [4500, 1, 3000, 2, 3]
+    );
+    scenes[..2048].iter_mut().for_each(|scene| scene.pixel_shader = Some(PixelShader::Ps20));
+    assert_eq!(check(&backend, scenes).row.fault, "pixel-shader-unfogged");
+}
+
+#[test]
+fn an_unusual_answer_in_a_later_part_is_the_one_recorded() {
+    let mut scenes = scenes(0, 0);
+    for (index, scene) in scenes.iter_mut().enumerate() {
+        let density = if index < 4500 { -1e-6 } else { -0.5 };
+        scene.fog = FogState { table_mode: Some(FogMode::Exp), density, ..scene.fog };
+        scene.vertices.iter_mut().for_each(|vertex| vertex.diffuse = Some(Argb(0xff40_4040)));
+    }
+    let row = check(&software(&["no-clamp"]), scenes).row;
+    assert_eq!((row.status, &*row.fault, row.undecided_samples), (Status::Info, "no-clamp", COUNT as u64));
 }
 
 #[test]
@@ -107,13 +154,15 @@ impl<F: Fn(&[Scene], Vec<Pixel>) -> Result<Vec<Pixel>, Mishap> + Send + Sync> Ba
 fn one_part_that_crashes_or_is_skipped_speaks_for_the_case() {
     let mut device = software(&[]).device().clone();
     device.capabilities.targets.retain(|&target| target != TargetFormat::R5G6B5);
+    let crashes = AtomicU32::new(0);
     let spoil = |scenes: &[Scene], pixels| match scenes.len() {
-        904 => Err(Mishap::Crash("in the last part".into())),
+        2048 => Err(Mishap::Crash(format!("crash {}", crashes.fetch_add(1, Ordering::Relaxed)))),
         _ => Ok(pixels),
     };
     let (backend, mut scenes) = (Spoiled { device, spoil }, scenes(0, 1));
     let row = check(&backend, scenes.clone()).row;
-    assert_eq!((row.status, row.samples, &*row.detail), (Status::Crash, 0, "in the last part"));
+    assert_eq!((row.status, row.samples, &*row.detail), (Status::Crash, 0, "crash 0"));
+    assert_eq!(crashes.load(Ordering::Relaxed), 1);
     scenes[3000].target = TargetFormat::R5G6B5;
     assert_eq!(check(&backend, scenes).row.status, Status::Skip);
 }
@@ -130,7 +179,7 @@ fn the_protocol_a_capture_and_a_capture_of_the_case_in_one_piece_give_the_same_r
     expect(&mut fogcheck(&folder, &format!("export {RUN} --out .")), 0, "");
     let exported = fs::read(folder.path().join("fogcheck-scenes.jsonl")).unwrap();
     let (_, in_pieces) = fogcheck_protocol::read_scenes(&mut &exported[..]).unwrap();
-    assert_eq!(in_pieces.last().unwrap().name, "file.long@4096");
+    assert_eq!(in_pieces.last().unwrap().name, "file.long@4094");
     let whole = calibration_requests().chain([("file.long".into(), scenes)]);
     let whole = whole.map(|(name, scenes)| NamedScenes { name: name.into(), scenes: scenes.into() }).collect();
     for requests in [in_pieces, whole] {

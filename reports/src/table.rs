@@ -43,6 +43,8 @@ pub struct Table<'a> {
     reader: csv::Reader<Take<Box<dyn Read + Send + 'a>>>,
     record: StringRecord,
     layout: Layout,
+    /// Whether every row within [`MAX_HEADER_BYTES`] begins with `#`.
+    looks_commented_out: bool,
 }
 
 struct Layout {
@@ -88,11 +90,15 @@ impl<'a> Table<'a> {
         let newline = if start.contains(&b'\n') { b'\n' } else { b'\r' };
         let (layout, header_end) = Layout::find(&start, newline, name, columns, naming)?;
 
+        let mut first_signs = start[header_end..].split(|&byte| byte == newline).filter_map(|line| {
+            line.iter().find(|byte| !(byte.is_ascii_whitespace() || **byte == b'"' || **byte == layout.delimiter))
+        });
+        let looks_commented_out = first_signs.all(|&sign| sign == b'#');
         let rest = Cursor::new(start.split_off(header_end)).chain(source);
         let end = Cursor::new([&[newline], END_MARK.as_bytes(), &[newline]].concat());
         let source: Box<dyn Read + Send> = Box::new(rest.chain(end));
         let reader = dialect(layout.delimiter, newline).buffer_capacity(BUFFER_BYTES).from_reader(source.take(0));
-        Ok(Self { reader, record: StringRecord::new(), layout })
+        Ok(Self { reader, record: StringRecord::new(), layout, looks_commented_out })
     }
 
     /// The columns' names as the file spells them.
@@ -115,9 +121,9 @@ impl<'a> Table<'a> {
         self.column(name).ok_or_else(|| self.layout.error(self.layout.line(), format!("there is no column {name}")))
     }
 
-    /// Takes the first column for the user's own text. A full row that begins with `#1` or `#ff8000` is then data.
+    /// Takes the first column for the user's own text. If every row begins like `#1` or `#ff8000`, they are then data.
     pub fn expect_labels_first(&mut self) {
-        self.layout.has_labels_first = true;
+        self.layout.has_labels_first = self.looks_commented_out;
     }
 
     /// The next row of data, or `None` at the end.

@@ -23,13 +23,9 @@ pub fn checked_device(device: Device) -> anyhow::Result<Device> {
     })
 }
 
-pub fn sample_count(scenes: &[Scene]) -> usize {
-    scenes.iter().map(|scene| scene.sample_area().area()).sum()
-}
-
 /// Checks that there is one pixel for each sample, and that its target could hold it.
 pub fn check_pixels(scenes: &[Scene], pixels: &[Pixel]) -> anyhow::Result<()> {
-    let samples = sample_count(scenes);
+    let samples: usize = scenes.iter().map(|scene| scene.sample_area().area()).sum();
     ensure!(pixels.len() == samples, "it gave {} pixels for {samples} samples", pixels.len());
     for (scene, pixels) in pixels_by_scene(scenes, pixels) {
         // A channel that the format lacks is never read, so it may hold anything.

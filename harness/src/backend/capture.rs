@@ -1,23 +1,23 @@
 //! A backend that answers from a capture, so that a far machine's pixels are judged exactly as live ones are.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, anyhow, ensure};
-use fogcheck_cases::in_parts;
 use fogcheck_oracle::{Formula, Pixel, Scene};
 use fogcheck_protocol::{Answer, CaptureReader, Drawn, NamedScenes, Origin, digest, encode, pixels_by_scene, sha256};
 
-use super::answer::{check_pixels, checked_device, sample_count};
+use super::answer::{check_pixels, checked_device};
 use super::process::printable;
 use super::{Backend, Device, Mishap};
 
 pub struct Capture {
     pub origin: Origin,
+    /// The names of its requests.
+    pub names: HashSet<String>,
     device: Device,
     /// What was drawn, by the [`key`] of its scenes.
     records: HashMap<String, Record>,
@@ -39,12 +39,12 @@ impl Capture {
     pub fn read(reader: impl BufRead, scenes_of: impl Fn(&str) -> Option<Vec<Scene>>) -> anyhow::Result<Self> {
         let mut reader = CaptureReader::new(reader)?;
         let mut requests: Vec<NamedScenes> = Vec::new();
-        let mut answers = Vec::new();
+        let (mut answers, mut names) = (Vec::new(), HashSet::new());
         while let Some(answer) = reader.next_answer()? {
             let name = printable(&answer.name);
             let scenes = scenes_of(&answer.name)
                 .with_context(|| other_scenes(&reader.origin, &format!("it has the unknown case {name}")))?;
-            ensure!(requests.iter().all(|request| request.name != answer.name), "it holds {name} twice");
+            ensure!(names.insert(answer.name.clone()), "it holds {name} twice");
             requests.push(NamedScenes { name: answer.name.clone().into(), scenes: scenes.into() });
             answers.push(answer);
         }
@@ -52,7 +52,7 @@ impl Capture {
 
         // A capture holds no formula's values, whatever its device could do when live.
         let device = checked_device(Device { formulas: Vec::new(), ..reader.device })?;
-        let mut capture = Self { origin: reader.origin, device, records: HashMap::new() };
+        let mut capture = Self { origin: reader.origin, names, device, records: HashMap::new() };
         for (request, answer) in requests.iter().zip(answers) {
             capture.record(&request.scenes, answer).with_context(|| format!("it is damaged at {}", request.name))?;
         }
@@ -69,25 +69,12 @@ impl Capture {
                 self.records.entry(key(scene)?).or_insert(Record::checked(scene, drawn, None)?);
             }
         }
-        let mut first_sample = 0;
-        for (_, part) in in_parts(scenes) {
-            let samples = first_sample..first_sample + sample_count(part);
-            first_sample = samples.end;
-            self.records.insert(key(part)?, whole.part(samples));
-        }
+        self.records.insert(key(scenes)?, whole);
         Ok(())
     }
 }
 
 impl Record {
-    fn part(&self, samples: Range<usize>) -> Self {
-        let part = |drawn: &Drawn| match drawn {
-            Drawn::Pixels(pixels) => Drawn::Pixels(pixels[samples.clone()].into()),
-            error => error.clone(),
-        };
-        Self { first: part(&self.first), repeat: self.repeat.as_ref().map(part), was_asked_for: AtomicBool::new(false) }
-    }
-
     fn checked(scenes: &[Scene], first: Drawn, repeat: Option<Drawn>) -> anyhow::Result<Self> {
         for drawn in std::iter::once(&first).chain(&repeat) {
             if let Drawn::Pixels(pixels) = drawn {

@@ -12,6 +12,7 @@ mod system;
 use std::env;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -37,8 +38,8 @@ pub struct Settings {
     pub log: Option<File>,
 }
 
-/// Starts the probe on the chosen Direct3D 9.
-pub fn start(settings: Settings) -> anyhow::Result<Exec> {
+/// Readies the chosen Direct3D 9, and returns the function that starts a probe on it.
+pub fn prepare(settings: Settings) -> anyhow::Result<impl Fn() -> anyhow::Result<Exec> + Sync> {
     let dll = settings.dll.as_deref().map(Dll::open).transpose()?;
     let probe = find_probe(settings.probe.as_deref(), dll.as_ref().map_or(Bits::SixtyFour, |dll| dll.bits))?;
     let bits = dll::program_bits(&probe)?;
@@ -46,7 +47,7 @@ pub fn start(settings: Settings) -> anyhow::Result<Exec> {
         let (dll_bits, dll, probe) = (dll.bits, dll.path.display(), probe.display());
         ensure!(dll_bits == bits, "{dll} is {dll_bits}-bit and {probe} is {bits}-bit: give the probe's folder instead");
     }
-    let system = System::prepare(settings.wine.as_deref(), bits)?;
+    let system = Arc::new(System::prepare(settings.wine.as_deref(), bits)?);
     let mut args = Vec::new();
     if let Some(dll) = &dll {
         args.extend(["--dll".into(), System::windows_path(&dll.path)]);
@@ -59,13 +60,20 @@ pub fn start(settings: Settings) -> anyhow::Result<Exec> {
     }
     let dxvk_config = dll.as_ref().and_then(dxvk_config_beside);
     let has_dll = dll.is_some();
-    let spawn = Box::new(move || {
-        let mut command = system.command(&probe, has_dll);
-        command.args(&args).envs(dxvk_config.iter().map(|file| ("DXVK_CONFIG_FILE", System::windows_path(file))));
-        system.spawn(command, settings.log.as_ref()).with_context(|| format!("can't run {}", probe.display()))
+    let (start_timeout, timeout) = (settings.timeout.max(LEAST_START_TIME), settings.timeout);
+    let spawn_in = Arc::new({
+        let system = Arc::clone(&system);
+        move |place: &_| {
+            let mut command = system.command(place, &probe, has_dll);
+            command.args(&args).envs(dxvk_config.iter().map(|file| ("DXVK_CONFIG_FILE", System::windows_path(file))));
+            System::spawn(place, command, settings.log.as_ref())
+                .with_context(|| format!("can't run {}", probe.display()))
+        }
     });
-    let start_timeout = settings.timeout.max(LEAST_START_TIME);
-    Exec::launch(Launcher { spawn, start_timeout, timeout: settings.timeout })
+    Ok(move || {
+        let (place, spawn_in) = (system.claim()?, Arc::clone(&spawn_in));
+        Exec::launch(Launcher { spawn: Box::new(move || spawn_in(&place)), start_timeout, timeout })
+    })
 }
 
 /// DXVK looks for its config file only in the working directory, which for a game is also the DLL's folder.

@@ -88,15 +88,7 @@ impl Options {
         let timeout = self.timeout();
         Ok(match self.backend {
             Kind::Software => Box::new(Software::with_faults(&self.faults)?),
-            Kind::D3d9 => Box::new(d3d9::start(d3d9::Settings {
-                dll: self.or_variable(&self.dll, "FOGCHECK_DLL"),
-                wine: self.or_variable(&self.wine, "FOGCHECK_WINE"),
-                probe: self.or_variable(&self.probe, "FOGCHECK_PROBE"),
-                adapter: self.adapter_number()?,
-                software_vertex_processing: self.software_vertex_processing,
-                timeout,
-                log: self.create_log()?,
-            })?),
+            Kind::D3d9 => Box::new(d3d9::prepare(self.d3d9_settings()?)?()?),
             #[cfg(feature = "gpu")]
             Kind::Gpu => Box::new(gpu::start(&self.gpu_settings(), timeout, self.create_log()?)?),
             #[cfg(not(feature = "gpu"))]
@@ -111,10 +103,26 @@ impl Options {
 
     /// Starts the backend `jobs` times, or as often as pays for so many `parts` of cases.
     pub fn open_twins(&self, jobs: Option<NonZeroUsize>, parts: usize) -> anyhow::Result<Vec<Box<dyn Backend>>> {
+        let count = |usual| jobs.map_or(usual, NonZeroUsize::get).min(parts);
+        if self.backend != Kind::D3d9 {
+            return twins::open(count(1), || self.open());
+        }
         // The logs of several processes would be one muddle.
-        let may_share = self.backend == Kind::D3d9 && self.driver_log.is_none();
-        let usual = if may_share { twins::usual_count(parts) } else { 1 };
-        twins::open(jobs.map_or(usual, NonZeroUsize::get).min(parts), || self.open())
+        let usual = if self.driver_log.is_none() { twins::usual_count(parts) } else { 1 };
+        let start = d3d9::prepare(self.d3d9_settings()?)?;
+        twins::open(count(usual), || Ok(Box::new(start()?)))
+    }
+
+    fn d3d9_settings(&self) -> anyhow::Result<d3d9::Settings> {
+        Ok(d3d9::Settings {
+            dll: self.or_variable(&self.dll, "FOGCHECK_DLL"),
+            wine: self.or_variable(&self.wine, "FOGCHECK_WINE"),
+            probe: self.or_variable(&self.probe, "FOGCHECK_PROBE"),
+            adapter: self.adapter_number()?,
+            software_vertex_processing: self.software_vertex_processing,
+            timeout: self.timeout(),
+            log: self.create_log()?,
+        })
     }
 
     /// As [`Self::open`], but a GPU gets no child process: billions of values would spend their time in its pipes.

@@ -1,8 +1,10 @@
 //! What `run` and `verify` share: judging the selected cases, storing the results and gating on a baseline.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
 use fogcheck_cases::Case;
@@ -80,8 +82,8 @@ impl Judging {
         }
         require_a_result(&run)?;
         if let Some(path) = self.baseline.as_ref().filter(|_| self.update_baseline) {
-            // The file may have been edited meanwhile. Shards take turns, where the system can lock a folder.
-            let _turn = File::open(folder_of(path)).and_then(|folder| folder.lock().map(|()| folder));
+            // The file may have been edited meanwhile, or by another shard.
+            let _turn = take_turn(folder_of(path));
             let mut baseline = self.read_baseline()?.unwrap_or_default();
             baseline.update(&run, selection.matcher());
             baseline.write(path)?;
@@ -102,6 +104,15 @@ impl Judging {
             None => None,
         })
     }
+}
+
+/// Locks a folder, where the system can. An update takes a moment, so a lock that lasts is the user's own, around this run.
+fn take_turn(folder: &Path) -> Option<File> {
+    let (folder, start) = (File::open(folder).ok()?, Instant::now());
+    while matches!(folder.try_lock(), Err(TryLockError::WouldBlock)) && start.elapsed() < Duration::from_secs(2) {
+        thread::sleep(Duration::from_millis(5));
+    }
+    Some(folder)
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use fogcheck_cases::{Case, in_parts};
+use fogcheck_cases::Case;
 use fogcheck_oracle::{Expectation, Profile, Range, Scene, Setting};
 use fogcheck_reports::{Row, Run, Status, write_atomically};
 
@@ -121,8 +121,8 @@ fn d3d9_words(backend: &str, words: Vec<String>) -> Vec<String> {
 }
 
 /// The scene at which a run last reset every state, before it drew the one at `index`.
-fn last_reset(scenes: &[Scene], index: usize) -> usize {
-    in_parts(&scenes[..=index]).last().map_or(0, |(first, _)| first)
+fn last_reset(case: &Case, index: usize) -> usize {
+    case.parts().iter().rfind(|part| part.first_scene + part.repeated <= index).map_or(0, |part| part.first_scene)
 }
 
 fn stored(case: &Case, scenes: &[Scene], folder: &Path) -> anyhow::Result<Evidence> {
@@ -135,7 +135,7 @@ fn stored(case: &Case, scenes: &[Scene], folder: &Path) -> anyhow::Result<Eviden
             let pixel = [worst.x, worst.y];
             let is_sampled = |scene: &&Scene| scene.sample_area().pixels().any(|at| at == pixel);
             scenes.get(worst.scene).filter(is_sampled).context("the case has changed since that run: run it again")?;
-            let first = if row.detail == STALE_DETAIL { last_reset(scenes, worst.scene) } else { worst.scene };
+            let first = if row.detail == STALE_DETAIL { last_reset(case, worst.scene) } else { worst.scene };
             Some(Failure::of_sample(row, &scenes[first..=worst.scene], pixel))
         }
         None => Failure::of_mishap(row, scenes),
@@ -153,7 +153,7 @@ fn live(case: &Case, scenes: &[Scene], options: &Options, profile: Profile) -> a
     };
     let failure = match checked.failures.first() {
         Some(worst) => {
-            let scenes = shortest_sequence(&scenes[last_reset(scenes, worst.scene)..=worst.scene], last_fails)?;
+            let scenes = shortest_sequence(&scenes[last_reset(case, worst.scene)..=worst.scene], last_fails)?;
             Some(Failure::of_sample(&checked.row, scenes, [worst.x, worst.y]))
         }
         None => Failure::of_mishap(&checked.row, scenes),

@@ -17,7 +17,7 @@ pub struct Args {
     judging: Judging,
     /// d3d9, gpu, exec: how many processes of the driver share the cases [default: 1; for d3d9 on a machine without a
     /// GPU, one for each core, up to 4]
-    #[arg(long, value_name = "N", conflicts_with = "driver_log")]
+    #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     selection: Selection,
@@ -29,9 +29,12 @@ pub fn run(Args { judging, jobs, selection, backend }: Args) -> anyhow::Result<E
     backend.check()?;
     let is_ignored = jobs.is_some() && backend.backend == Kind::Software;
     ensure!(!is_ignored, "the software backend would ignore `--jobs`: it uses every core");
+    let would_muddle = jobs.is_some_and(|jobs| jobs.get() > 1) && backend.driver_log.is_some();
+    ensure!(!would_muddle, "--driver-log takes the log of one process: give --jobs 1");
     let files = selection.files.iter().map(|path| path.display().to_string());
     let command = ["fogcheck", "run", "--profile", judging.profile.name()].map(String::from).into_iter();
-    let command = command.chain(files).chain(backend.command_words()).collect();
+    let command =
+        command.chain(files).chain(jobs.map(|jobs| format!("--jobs={jobs}"))).chain(backend.command_words()).collect();
     let setup = Setup { backend: backend.name().into(), command, ..Setup::default() };
     judging.check(&selection.known_cases()?, &selection, setup, |parts| backend.open_twins(jobs, parts))
 }

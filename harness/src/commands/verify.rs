@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(Args { results, judging, mut selection }: Args) -> anyhow::Result<ExitCode> {
-    let known = selection.known_cases()?;
+    let mut known = selection.known_cases()?;
     let (name, backend): (_, Box<dyn Backend>) = if holds_vectors(&results) {
         let curves = known.iter().flat_map(|case| match case.work() {
             Work::Curves(curves) => curves,
@@ -36,6 +36,8 @@ pub fn run(Args { results, judging, mut selection }: Args) -> anyhow::Result<Exi
         ("vectors", Box::new(Vectors::open(&results, curves)?))
     } else {
         let capture = open_capture(&results, &known)?;
+        // Release 0.1.0 exported even a long case in one piece.
+        known.iter_mut().for_each(|case| case.stays_whole = capture.names.contains(&case.name));
         if selection.filters.is_empty() {
             selection.filters = capture.origin.filters.clone();
         }
@@ -58,7 +60,6 @@ fn open_capture(path: &Path, known: &[Case]) -> anyhow::Result<Capture> {
     let calibration: HashMap<_, _> = calibration_requests().collect();
     let cases: HashMap<_, _> = known.iter().map(|case| (case.name.as_str(), case)).collect();
     let parts: HashMap<_, _> = known.iter().flat_map(Case::parts).map(|part| (part.name(), part)).collect();
-    // The first release exported a long case whole, under its own name.
     let work_of = |name: &str| parts.get(name).map(Part::work).or_else(|| Some(cases.get(name)?.work()));
     Capture::open(path, |name| calibration.get(name).cloned().or_else(|| Some(work_of(name)?.scenes().into())))
 }

@@ -2,7 +2,7 @@
 
 use fogcheck_cases::Case;
 use fogcheck_oracle::{Outcome, Rule};
-use fogcheck_reports::{FailedSample, Kind, Row, SceneNote, Status};
+use fogcheck_reports::{FailedSample, Row, SceneNote, Status};
 
 use crate::diagnosis::Diagnosis;
 
@@ -19,6 +19,8 @@ pub struct Checked {
     pub picture: Option<SceneNote>,
     /// Whether the worst scene is right when it is drawn alone.
     pub is_stale: bool,
+    /// Whether the answer to an unsettled question is not the reference's.
+    pub is_unusual: bool,
 }
 
 impl Checked {
@@ -43,6 +45,7 @@ impl Checked {
             failures: Vec::new(),
             picture: None,
             is_stale: false,
+            is_unusual: false,
         }
     }
 
@@ -67,46 +70,5 @@ impl Checked {
         (self.row.rule, self.row.grade) = (rule.id.into(), rule.grade.name().into());
         self.row.fault = diagnosis.to_string();
         self.diagnosis = diagnosis;
-    }
-
-    /// The result of a case, from those of its parts in order.
-    pub(super) fn of_parts(parts: impl IntoIterator<Item = Self>) -> Self {
-        parts.into_iter().reduce(Self::joined).expect("a case has at least one part")
-    }
-
-    fn joined(self, later: Self) -> Self {
-        let (mut worse, other) = if later.gravity() > self.gravity() { (later, self) } else { (self, later) };
-        if worse.has_no_answer() {
-            return worse;
-        }
-        worse.row.samples += other.row.samples;
-        worse.row.failed_samples += other.row.failed_samples;
-        worse.row.undecided_samples += other.row.undecided_samples;
-        if other.row.failed_samples > 0 {
-            worse.row.max_error = worse.row.max_error.max(other.row.max_error);
-            worse.row.kind = other.row.kind.filter(|&kind| kind == Kind::Rule).or(worse.row.kind);
-            worse.is_stale |= other.is_stale;
-            worse.failures.extend(other.failures);
-            worse.failures.truncate(FAILURES_KEPT);
-            worse.blame(worse.diagnosis.joined(&other.diagnosis));
-        }
-        worse
-    }
-
-    fn has_no_answer(&self) -> bool {
-        self.row.samples + self.row.undecided_samples == 0
-    }
-
-    /// The part with the most of this speaks for its case. One scene that can't be drawn skips them all.
-    fn gravity(&self) -> (u8, f32) {
-        let rank = match self.row.status {
-            Status::Skip if self.has_no_answer() => 5,
-            Status::Crash | Status::Timeout => 4,
-            Status::Flaky => 3,
-            Status::Fail => 2,
-            Status::Pass | Status::Info => 1,
-            Status::Skip => 0,
-        };
-        (rank, self.row.max_error)
     }
 }

@@ -1,6 +1,6 @@
 //! Records a driver's answer to an unsettled question.
 
-use fogcheck_cases::Case;
+use fogcheck_cases::Part;
 use fogcheck_oracle::{Expectation, Member, Pixel, Profile, Quirk, Quirks, Range, Scene, Setting};
 use fogcheck_protocol::pixels_by_scene;
 use fogcheck_reports::Status;
@@ -17,9 +17,10 @@ pub fn distance(scene: &Scene, pixel: Pixel, reference: Pixel) -> f32 {
     (0..3).map(|i| Range::exactly(reference[i]).excess(actual[i])).fold(0.0, f32::max)
 }
 
-pub fn record(case: &Case, scenes: &[Scene], pixels: &[Pixel], setting: Setting) -> Checked {
+pub fn record(Part { case, repeated, .. }: Part, scenes: &[Scene], pixels: &[Pixel], setting: Setting) -> Checked {
     let clues: Vec<_> = pixels_by_scene(scenes, pixels)
         .enumerate()
+        .skip(repeated)
         .flat_map(|(scene, (drawn, pixels))| {
             drawn.sample_area().pixels().zip(pixels).map(move |(at, &pixel)| Clue { scene, at, pixel })
         })
@@ -54,6 +55,7 @@ pub fn record(case: &Case, scenes: &[Scene], pixels: &[Pixel], setting: Setting)
     let mut checked = Checked::new(case, Status::Info, format!("seen: {seen}"));
     checked.row.undecided_samples = clues.len() as u64;
     if let Some(&clue) = misfit {
+        checked.is_unusual = true;
         let diagnosis = diagnosis::of_pixels(scenes, &expectations, setting, None, &[clue], &[]);
         checked.blame(diagnosis.about(case.rule));
     }

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use fogcheck_cases::Case;
+use fogcheck_cases::Part;
 use fogcheck_oracle::{Expectation, Outcome, Pixel, Profile, Scene, Setting, Verdict};
 use fogcheck_protocol::pixels_by_scene;
 use fogcheck_reports::{Kind, Status};
@@ -26,7 +26,7 @@ impl Judged {
 }
 
 pub fn judge(
-    case: &Case,
+    Part { case, repeated, .. }: Part,
     scenes: &[Scene],
     pixels: &[Pixel],
     &Runner { setting, known_faults, .. }: &Runner,
@@ -36,7 +36,7 @@ pub fn judge(
     // For each scene, its worst failing sample, a middling one, and its last passing one.
     let (mut worst, mut middling, mut right) = (Vec::new(), Vec::new(), Vec::new());
     let drawn: Vec<_> = pixels_by_scene(scenes, pixels).collect();
-    for (index, &(scene, pixels)) in drawn.iter().enumerate() {
+    for (index, &(scene, pixels)) in drawn.iter().enumerate().skip(repeated) {
         let (mut failed, mut last_right) = (Vec::new(), None);
         for (at, &pixel) in scene.sample_area().pixels().zip(pixels) {
             let judged = Judged { scene: index, at, pixel, verdict: expectations[index].judge(at, pixel) };

@@ -1,12 +1,14 @@
-//! Who draws which part of a run, and when. Each driver gets the same requests in the same order every time.
+//! Who draws which part of a run, and when. With as many drivers, each gets the same requests every time.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use fogcheck_cases::{Case, Part, Work};
 use rayon::prelude::*;
 
+use super::parts::join;
 use super::{Attempt, Checked, Runner};
 
 /// How often each of several drivers gets a stretch of neighbouring parts. Neighbours share shaders, so longer stretches
@@ -27,11 +29,14 @@ impl Runner<'_> {
             self.share_out(&parts, progress)
         };
         let mut checked = checked?.into_iter();
-        Ok(by_case.iter().map(|parts| Checked::of_parts(checked.by_ref().take(parts.len()))).collect())
+        Ok(by_case
+            .iter()
+            .map(|parts| join(parts, checked.by_ref().take(parts.len()).collect(), self.setting))
+            .collect())
     }
 
     fn check_part(&self, part: Part) -> anyhow::Result<Checked> {
-        let attempt = self.attempt(part)?;
+        let attempt = self.attempt(part, None)?;
         let checked = self.judge(&attempt);
         self.confirm(attempt, checked)
     }
@@ -40,11 +45,16 @@ impl Runner<'_> {
         let drivers: Vec<_> = [self.backend].into_iter().chain(self.twins.iter().map(Box::as_ref)).collect();
         let stretch = parts.len().div_ceil(drivers.len() * TURNS);
         let owners = || (0..parts.len()).map(|index| index / stretch % drivers.len());
+        let is_over = &AtomicBool::new(false);
         let mut shares = thread::scope(|scope| {
             let start = |(number, &backend)| {
                 let share =
                     parts.iter().zip(owners()).filter_map(move |(&part, owner)| (owner == number).then_some(part));
-                scope.spawn(move || Runner { backend, ..*self }.check_in_order(share, progress).map(Vec::into_iter))
+                let share = share.take_while(|_| !is_over.load(Ordering::Relaxed));
+                scope.spawn(move || {
+                    let checked = Runner { backend, ..*self }.check_in_order(share, progress);
+                    checked.map(Vec::into_iter).inspect_err(|_| is_over.store(true, Ordering::Relaxed))
+                })
             };
             let threads: Vec<_> = drivers.iter().enumerate().map(start).collect();
             threads.into_iter().map(|thread| thread.join().expect("no thread panics")).collect::<Result<Vec<_>, _>>()
@@ -64,8 +74,12 @@ impl Runner<'_> {
         };
         rayon::in_place_scope_fifo(|scope| {
             let (mut checked, mut waiting, mut waiting_bytes) = (Vec::new(), VecDeque::new(), 0);
+            let mut unanswered = HashMap::new();
             for part in parts {
-                let attempt = self.attempt(part)?;
+                let attempt = self.attempt(part, unanswered.get(&part.case.name).cloned())?;
+                if let Err(no_answer) = &attempt.answer {
+                    unanswered.insert(&part.case.name, no_answer.clone());
+                }
                 let (bytes, (sender, judged)) = (bytes_held(&attempt.work), mpsc::channel());
                 scope.spawn_fifo(move |_| {
                     let checked = self.judge(&attempt);

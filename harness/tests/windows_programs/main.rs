@@ -18,7 +18,9 @@ fn probe(name: &str) -> impl Backend {
     let probe = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("probe").join(name));
     let timeout = Duration::from_secs(120);
     let (dll, wine, adapter, log) = (None, None, None, None);
-    d3d9::start(d3d9::Settings { dll, wine, probe, adapter, software_vertex_processing: false, timeout, log }).unwrap()
+    d3d9::prepare(d3d9::Settings { dll, wine, probe, adapter, software_vertex_processing: false, timeout, log })
+        .unwrap()()
+    .unwrap()
 }
 
 fn first_sample(scene: &Scene) -> [u32; 2] {

@@ -90,7 +90,7 @@ impl<'a> Record<'a> {
         let width = self.layout.header.len();
         let last_value = (1..self.cells.len()).rfind(|&at| !self.get(Column(at)).is_empty());
         let is_full = self.cells.len() >= width && last_value.is_some_and(|at| at < width);
-        self.layout.has_labels_first && is_full && !self.get(Column(0)).starts_with("# ")
+        self.layout.has_labels_first && is_full && !self.get(Column(0)).contains(' ')
     }
 
     pub(super) fn check_width(&self) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Wine prefixes in the user's cache folder.
 //!
-//! The programs of one prefix share a server and a desktop, so one run's crash or exit would hit the others. Each run
+//! The programs of one prefix share a server and a desktop, so one probe's crash or exit would hit the others. Each probe
 //! therefore claims a small prefix of its own, which borrows drive C: from a template that Wine has set up once.
 
 use std::env;
@@ -62,7 +62,7 @@ impl Template {
     }
 }
 
-/// A prefix that this run alone uses, for as long as `lock` is held.
+/// A prefix that one probe alone uses, for as long as `lock` is held.
 pub struct Prefix {
     pub folder: PathBuf,
     pub lock: File,

@@ -13,21 +13,28 @@ use crate::backend::process::{Care, Process};
 
 pub struct System;
 
+/// Probes need nothing to keep them apart here.
+pub struct Place;
+
 impl System {
     pub fn prepare(wine: Option<&Path>, _: Bits) -> anyhow::Result<Self> {
         ensure!(wine.is_none(), "on Windows the probe runs directly: remove --wine");
         Ok(Self)
     }
 
+    pub fn claim(&self) -> anyhow::Result<Place> {
+        Ok(Place)
+    }
+
     pub fn windows_path(path: &Path) -> OsString {
         path.into()
     }
 
-    pub fn command(&self, program: &Path, _has_dll: bool) -> Command {
+    pub fn command(&self, _: &Place, program: &Path, _has_dll: bool) -> Command {
         Command::new(program)
     }
 
-    pub fn spawn(&self, command: Command, log: Option<&File>) -> io::Result<Process> {
+    pub fn spawn(_: &Place, command: Command, log: Option<&File>) -> io::Result<Process> {
         Process::spawn(command, Care { log, ..Care::default() })
     }
 }

@@ -30,7 +30,7 @@ const PREFER_THE_FILE: &str = "d3d9,*d3d9=n,b";
 
 pub struct System {
     wine: PathBuf,
-    prefix: Prefix,
+    template: Template,
     display: Option<VirtualDisplay>,
 }
 
@@ -39,7 +39,12 @@ impl System {
         let (wine, version) = find(wine)?;
         let display = VirtualDisplay::start_if_needed()?;
         let template = Template::open(&version, bits, |folder, lock| create_prefix(&wine, folder, lock))?;
-        Ok(Self { prefix: Prefix::claim(&template)?, wine, display })
+        Ok(Self { wine, template, display })
+    }
+
+    /// A place for one probe to run in.
+    pub fn claim(&self) -> anyhow::Result<Prefix> {
+        Prefix::claim(&self.template)
     }
 
     /// The name of an absolute path inside Wine.
@@ -51,19 +56,19 @@ impl System {
         name
     }
 
-    pub fn command(&self, program: &Path, has_dll: bool) -> Command {
+    pub fn command(&self, prefix: &Prefix, program: &Path, has_dll: bool) -> Command {
         // A later entry wins.
         let users = env::var("WINEDLLOVERRIDES").unwrap_or_default();
         let overrides = [DISABLED, UNNEEDED, &users, if has_dll { PREFER_THE_FILE } else { "" }];
-        let mut command = wine_command(&self.wine, &self.prefix.folder);
+        let mut command = wine_command(&self.wine, &prefix.folder);
         command.arg(program).env("WINEDLLOVERRIDES", overrides.join(";"));
         command.envs(self.display.iter().map(|display| ("DISPLAY", &display.name)));
         command
     }
 
-    pub fn spawn(&self, command: Command, log: Option<&File>) -> io::Result<Process> {
-        self.prefix.reset()?;
-        Process::spawn(command, Care { ends_daemons: true, lock: Some(&self.prefix.lock), log })
+    pub fn spawn(prefix: &Prefix, command: Command, log: Option<&File>) -> io::Result<Process> {
+        prefix.reset()?;
+        Process::spawn(command, Care { ends_daemons: true, lock: Some(&prefix.lock), log })
     }
 }
 
