@@ -29,10 +29,8 @@ impl Runner<'_> {
             self.share_out(&parts, progress)
         };
         let mut checked = checked?.into_iter();
-        Ok(by_case
-            .iter()
-            .map(|parts| join(parts, checked.by_ref().take(parts.len()).collect(), self.setting))
-            .collect())
+        let of_case = |parts: &Vec<Part>| join(parts, checked.by_ref().take(parts.len()).collect(), self.setting);
+        Ok(by_case.iter().map(of_case).collect())
     }
 
     fn check_part(&self, part: Part) -> anyhow::Result<Checked> {

@@ -33,6 +33,8 @@ impl Renderer {
         let mut pixels = Vec::new();
         for (index, page) in pages(scenes).enumerate() {
             if page.scenes[0].projection_never_set {
+                // DXVK on lavapipe corrupts its heap if a device is released while a new one is setting itself up.
+                drop(fresh.take());
                 fresh = Some(self.new_device()?);
             }
             let reset = index == 0 && fresh.is_none();
