@@ -41,8 +41,8 @@ impl Runner<'_> {
 
     fn share_out(&self, parts: &[Part], progress: Progress) -> anyhow::Result<Vec<Checked>> {
         let drivers: Vec<_> = [self.backend].into_iter().chain(self.twins.iter().map(Box::as_ref)).collect();
-        let stretch = parts.len().div_ceil(drivers.len() * TURNS);
-        let owners = || (0..parts.len()).map(|index| index / stretch % drivers.len());
+        let stretches = parts.len().min(drivers.len() * TURNS);
+        let owners = || (0..parts.len()).map(|index| index * stretches / parts.len() % drivers.len());
         let is_over = &AtomicBool::new(false);
         let mut shares = thread::scope(|scope| {
             let start = |(number, &backend)| {
