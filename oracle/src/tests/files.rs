@@ -2,7 +2,7 @@
 
 use super::{PERSPECTIVE, point};
 use crate::scene::{Argb, Rect, Vertex};
-use crate::{FogMode, FogStage, Grade, Profile, Scene, TargetFormat};
+use crate::{FogMode, FogStage, FormulaKind, Grade, Profile, Scene, TargetFormat};
 
 fn read_w(text: &str) -> Result<f32, String> {
     serde_json::from_str(&format!("{{\"w\": {text}}}"))
@@ -81,4 +81,13 @@ fn each_format_stores_the_nearest_value() {
     for format in TargetFormat::ALL {
         assert_eq!(format.decode(format.background())[..3], [1.0, 0.0, 1.0]);
     }
+}
+
+#[test]
+fn formulas_keep_the_names_columns_and_mode_numbers_that_files_and_programs_use() {
+    assert_eq!([FogMode::Exp, FogMode::Exp2, FogMode::Linear].map(FogMode::code), [1, 2, 3]);
+    assert_eq!(["fog", "attenuation", "spot", "blend"].map(FormulaKind::named), FormulaKind::ALL.map(Some));
+    assert_eq!(FormulaKind::named("Fog"), None);
+    assert_eq!(FormulaKind::Fog.required_columns(), ["mode", "distance"]);
+    assert_eq!(FormulaKind::Spot.required_columns(), ["rho", "theta", "phi", "falloff"]);
 }
