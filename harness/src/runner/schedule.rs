@@ -13,7 +13,7 @@ use super::{Attempt, Checked, Runner};
 
 /// How often each of several drivers gets a stretch of neighbouring parts. Neighbours share shaders, so longer stretches
 /// compile fewer twice, and shorter ones spread the work more evenly.
-const TURNS: usize = 8;
+const TURNS: usize = 32;
 /// How much memory a driver's answers may hold while they wait for a judge.
 const WAITING_BYTES: usize = 32 << 20;
 
