@@ -6,6 +6,7 @@ mod diagnosis;
 pub mod formula_table;
 mod fuzz;
 mod input;
+mod poll;
 pub mod repro;
 pub mod runner;
 pub mod scene_file;

@@ -59,9 +59,9 @@ fn parse(text: &str) -> Result<Vec<Scene>, String> {
             let parts: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| located(&error, ""))?;
             let scenes: Vec<_> = parts.par_iter().map(|part| parse_scene(part.get(), part.get()).ok()).collect();
             // Finding a mistake's line takes long, so it is done only for the first.
-            let located =
+            let or_error =
                 |(scene, part): (Option<Scene>, &RawValue)| scene.map_or_else(|| parse_scene(part.get(), text), Ok);
-            scenes.into_iter().zip(parts).map(located).collect()
+            scenes.into_iter().zip(parts).map(or_error).collect()
         }
         Some('{') => parse_scene(text.trim_start(), text).map(|scene| vec![scene]),
         Some(_) => Err("line 1: a scene file is JSON without comments, and begins with { or [".to_owned()),

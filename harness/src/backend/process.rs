@@ -8,12 +8,13 @@ mod stderr;
 use std::fs::File;
 use std::io;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use guard::Guard;
 use stderr::Stderr;
 pub use stderr::printable;
+
+use crate::poll::poll;
 
 /// How long a pipe may stay open after its writers were killed. One that outlasts this has a writer that got away.
 pub const DRAIN_TIME: Duration = Duration::from_millis(500);
@@ -90,16 +91,5 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.stop();
-    }
-}
-
-/// The first thing that `look` finds within `time`.
-fn poll<T>(time: Duration, mut look: impl FnMut() -> Option<T>) -> Option<T> {
-    let start = Instant::now();
-    loop {
-        match look() {
-            None if start.elapsed() < time => thread::sleep(Duration::from_millis(1)),
-            found => return found,
-        }
     }
 }

@@ -3,8 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use fogcheck_cases::Case;
@@ -15,6 +14,7 @@ use rayon::prelude::*;
 use super::{DEFAULT_OUT, print, progress_bar};
 use crate::backend::Backend;
 use crate::backend::software::Faults;
+use crate::poll::poll;
 use crate::runner::Runner;
 use crate::selection::Selection;
 
@@ -108,10 +108,9 @@ impl Judging {
 
 /// Locks a folder, where the system can. An update takes a moment, so a lock that lasts is the user's own, around this run.
 fn take_turn(folder: &Path) -> Option<File> {
-    let (folder, start) = (File::open(folder).ok()?, Instant::now());
-    while matches!(folder.try_lock(), Err(TryLockError::WouldBlock)) && start.elapsed() < Duration::from_secs(2) {
-        thread::sleep(Duration::from_millis(5));
-    }
+    let folder = File::open(folder).ok()?;
+    let is_held = || matches!(folder.try_lock(), Err(TryLockError::WouldBlock));
+    poll(Duration::from_secs(2), || (!is_held()).then_some(()));
     Some(folder)
 }
 

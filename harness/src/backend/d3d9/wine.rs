@@ -22,7 +22,7 @@ const PREFIX_TIME: Duration = Duration::from_secs(600);
 /// would wait for a click after a crash.
 const DISABLED: &str = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=";
 
-/// Windows' services, which would take half of the start-up time.
+/// Windows' services, which would add a fifth to a run of one case.
 const UNNEEDED: &str = "services.exe=";
 
 /// Without this, Wine swaps any file named d3d9.dll for its own. The system's copy still loads as the built-in one.

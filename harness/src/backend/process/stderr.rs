@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use fogcheck_reports::plain;
 
-use super::poll;
+use crate::poll::poll;
 
 const KEPT_BYTES: usize = 16 << 10;
 const QUOTED_LINES: usize = 4;
