@@ -38,26 +38,35 @@ pub struct Case {
     pub description: String,
     /// The rule that it is about. If that is unsettled, the case only records an answer.
     pub rule: Rule,
-    /// Whether it is one [`Part`](crate::Part), however long it is.
-    pub stays_whole: bool,
     pub(crate) body: Body,
+}
+
+/// The settled rule that a scene is first of all about.
+pub(crate) fn main_rule(scene: &Scene) -> Rule {
+    match Source::of(scene) {
+        Source::Disabled if scene.is_lit() => Rule::LitColor,
+        Source::Unwritten => Rule::Blend,
+        source => source.rule(),
+    }
 }
 
 impl Case {
     pub(crate) fn new(name: String, rule: Rule, description: String, make: Maker) -> Self {
-        Self { name, description, rule, stays_whole: false, body: Body::Made(make) }
+        Self { name, description, rule, body: Body::Made(make) }
     }
 
     /// A case of the user's own scenes, which stay where they are. There must be one at least, and all must be valid.
     pub fn of_scenes(name: String, description: String, scenes: Vec<Scene>) -> Self {
         let open_rule =
             |scene| Expectation::new(scene, Setting::default()).rules().iter().find(|rule| rule.grade == Grade::Open);
-        let rule = match (scenes.iter().map(open_rule).collect::<Option<Vec<_>>>(), Source::of(&scenes[0])) {
-            (Some(open_rules), _) => open_rules[0],
-            (None, Source::Disabled) if scenes[0].is_lit() => Rule::LitColor,
-            (None, source) => source.rule(),
-        };
-        Self { name, description, rule, stays_whole: false, body: Body::Given(scenes) }
+        let open_rules = scenes.iter().map(open_rule).collect::<Option<Vec<_>>>();
+        let rule = open_rules.map_or(main_rule(&scenes[0]), |open_rules| open_rules[0]);
+        Self { name, description, rule, body: Body::Given(scenes) }
+    }
+
+    /// Makes it a case of these scenes, about the same rule.
+    pub fn replace_scenes(&mut self, scenes: Vec<Scene>) {
+        self.body = Body::Given(scenes);
     }
 
     /// The case's inputs. They depend on nothing but the case.

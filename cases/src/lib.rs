@@ -19,8 +19,10 @@ pub use layout::lay_out;
 pub use part::Part;
 pub use suite::suite;
 
-/// Changes whenever a case is added, removed or altered, so that runs can be told apart.
-pub const SUITE_VERSION: &str = "1";
+/// Changes whenever a case is added or judged differently, so that runs can be told apart.
+///
+/// A released case keeps its name and its scenes, and so does calibration: a capture of version 1 holds only the names.
+pub const SUITE_VERSION: &str = "2";
 
 /// With a case's name, this seeds the values that the case sweeps.
 pub const SEED: u64 = 9;

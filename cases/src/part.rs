@@ -29,6 +29,10 @@ impl<'a> Part<'a> {
         self.scenes.map_or_else(|| self.case.name.clone(), |_| format!("{}@{}", self.case.name, self.first_scene))
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.scenes.is_none()
+    }
+
     pub fn work(&self) -> Work<'a> {
         self.scenes.map_or_else(|| self.case.work(), |scenes| Work::Scenes(scenes.into()))
     }
@@ -39,7 +43,7 @@ impl Case {
     pub fn parts(&self) -> Vec<Part<'_>> {
         let whole = Part { case: self, first_scene: 0, repeated: 0, scenes: None };
         let scenes = match &self.body {
-            Body::Given(scenes) if !self.stays_whole && fitting(scenes, 0).end < scenes.len() => scenes,
+            Body::Given(scenes) if fitting(scenes, 0).end < scenes.len() => scenes,
             _ => return vec![whole],
         };
         let (mut parts, mut done) = (Vec::new(), 0);

@@ -8,6 +8,7 @@ mod formula;
 mod interpolation;
 mod light;
 mod open;
+mod open_light;
 mod source;
 mod state;
 
@@ -43,6 +44,7 @@ pub fn suite() -> Vec<Case> {
         interpolation::add,
         light::add,
         open::add,
+        open_light::add,
         source::add,
         state::add,
     ];

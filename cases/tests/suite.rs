@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use fogcheck_cases::{CALIBRATED, Case, Work, calibration_scenes, random, suite};
 use fogcheck_oracle::{
-    Expectation, Grade, Member, Outcome, Profile, Quirk, Quirks, Range, Rule, Scene, Setting, TargetFormat,
+    Expectation, Grade, Limitation, Member, Outcome, Profile, Quirk, Quirks, Range, Rule, Scene, Set, Setting,
+    TargetFormat,
 };
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
@@ -33,6 +34,10 @@ fn every_rule_has_a_case() {
 
 #[test]
 fn scenes_are_drawable_and_bear_on_their_rule() {
+    // Some questions come up only on such a device.
+    let raises_bounds = exact(Quirks::EMPTY.with(Quirk::ClampedBounds));
+    let limited =
+        Vec::from_iter(Limitation::ALL.iter().map(|&it| Setting { limitations: Set::EMPTY.with(it), ..raises_bounds }));
     for case in suite().iter().filter(|case| !case.scenes().is_empty()) {
         let mut is_on_topic = case.rule == Rule::CurrentState;
         for (index, scene) in case.scenes().iter().enumerate() {
@@ -40,7 +45,8 @@ fn scenes_are_drawable_and_bear_on_their_rule() {
             let rules = Expectation::new(scene, exact(Quirks::EMPTY)).rules();
             let open = rules.iter().find(|rule| rule.grade == Grade::Open && case.rule.grade != Grade::Open);
             assert_eq!(open, None, "{} scene {index} raises an open question", case.name);
-            is_on_topic |= rules.has(case.rule);
+            is_on_topic |=
+                rules.has(case.rule) || limited.iter().any(|&it| Expectation::new(scene, it).rules().has(case.rule));
         }
         assert!(is_on_topic, "no scene of {} meets {}", case.name, case.rule.id);
     }

@@ -56,6 +56,13 @@ impl Diagnosis {
         Self(parts.filter(|&alternatives| alternatives != Faults::EMPTY).collect())
     }
 
+    /// The same without the faults that only answer an unsettled question. They can't be why a case fails.
+    pub fn settled(&self) -> Self {
+        let settled =
+            |alternatives: &Faults| alternatives.iter().filter(|fault| fault.rule.grade.is_settled()).collect();
+        Self(self.0.iter().map(settled).filter(|&alternatives| alternatives != Faults::EMPTY).collect())
+    }
+
     /// The rule that the faults agree on breaking, unless one of them breaks the case's own.
     pub fn broken_rule(&self, own: Rule) -> Rule {
         let agreed = self.0.iter().find_map(|alternatives| {

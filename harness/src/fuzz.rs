@@ -35,6 +35,8 @@ pub struct Tally {
     pub sequences: BTreeMap<Status, (u64, Sequence)>,
     /// Why a scene was skipped, if one was.
     pub skip_reason: String,
+    /// Whether a scene with fog or a light was judged.
+    pub has_substance: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,7 +111,10 @@ impl Fuzzer<'_> {
                 *tally.statuses.entry(Status::Skip).or_default() += 1;
                 tally.skip_reason = reason;
             }
-            numbers.into_iter().zip(checked).for_each(|(number, checked)| tally.add(number, checked));
+            for ((number, scene), checked) in numbers.into_iter().zip(&scenes).zip(checked) {
+                tally.has_substance |= checked.row.status != Status::Skip && scene.has_fog_or_light();
+                tally.add(number, checked);
+            }
         }
         Ok(tally)
     }
@@ -132,7 +137,9 @@ impl Fuzzer<'_> {
         let mut all: Vec<_> =
             (first..self.count.min(first.saturating_add(BATCH))).into_par_iter().map(numbered).collect();
         let mut skip_reasons = Vec::new();
-        all.retain(|(_, scene)| self.runner.reason_to_skip(scene).map(|reason| skip_reasons.push(reason)).is_none());
+        all.retain(|(_, scene)| {
+            self.runner.reason_to_skip(std::slice::from_ref(scene)).map(|reason| skip_reasons.push(reason)).is_none()
+        });
         // Scenes of one format share a readback.
         all.sort_by_key(|(_, scene)| scene.target);
         let (numbers, mut scenes): (Vec<_>, Vec<_>) = all.into_iter().unzip();
@@ -174,7 +181,7 @@ impl Fuzzer<'_> {
         checked.extend(self.check_by_halves(second, sequences)?);
         let did_it_again = checked.iter().any(|checked| checked.row.status == status)
             || sequences[earlier..].iter().any(|sequence| sequence.status == status);
-        if !did_it_again {
+        if status.is_failure() && !did_it_again {
             sequences.push(Sequence { scenes: scenes.into(), status, detail: reason });
         }
         Ok(checked)

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -26,4 +26,10 @@ pub fn read_text(path: &Path, limit: usize) -> anyhow::Result<(String, String)> 
     decoded.take(limit as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("can't read {name}"))?;
     ensure!(bytes.len() <= limit, "{name} is larger than {} MiB, which is the limit", limit >> 20);
     Ok((String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()), name))
+}
+
+/// What lies directly in a folder, in no particular order.
+pub fn files_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let paths = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    paths.with_context(|| format!("can't read {}", folder.display()))
 }

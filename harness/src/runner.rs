@@ -9,18 +9,22 @@ mod question;
 mod results;
 mod scenes;
 mod schedule;
+mod substance;
+
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, ensure};
-pub use calibration::calibration_requests;
+pub use calibration::{CALIBRATION_PREFIX, calibration_requests};
 pub use checked::Checked;
 use checked::FAILURES_KEPT;
 pub use describe::{CHANNELS, inputs as describe_inputs};
 use fogcheck_cases::{Case, Curve, Part, Work};
-use fogcheck_oracle::{Expectation, Member, Pixel, Profile, Rule, Scene, Set, Setting};
+use fogcheck_exec::Hangs;
+use fogcheck_oracle::{Expectation, FormulaKind, Member, Pixel, Profile, Rule, Scene, Set, Setting};
 use fogcheck_protocol::pixels_by_scene;
 use fogcheck_reports::{Row, Run, Setup, Status};
 use rayon::prelude::*;
-pub use results::stored_setting;
+pub use results::{rule_note, stored_setting, variants};
 
 use crate::backend::software::{Fault, Faults};
 use crate::backend::{Backend, Mishap};
@@ -29,7 +33,7 @@ use crate::diagnosis::{Diagnosis, is_rejected};
 /// The `detail` of a row whose failure needs the scenes before it.
 pub const STALE_DETAIL: &str = "the worst scene is right when it is drawn alone, so state is stale";
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Runner<'a> {
     backend: &'a dyn Backend,
     /// Further processes of the same driver, which each take a share of a run.
@@ -38,7 +42,13 @@ pub struct Runner<'a> {
     pub setting: Setting,
     /// The driver's faults, where they are known. A failure is then put down to those or to nothing.
     pub known_faults: Option<Faults>,
+    /// Whether to draw even the like of what the driver has hung on.
+    pub keeps_going: bool,
     departures: Set<Rule>,
+    /// Shared with the twins.
+    hangs: Arc<Mutex<Hangs>>,
+    /// Why the first case that was left out was not drawn.
+    left_out: Arc<OnceLock<String>>,
 }
 
 /// What a backend gave for a case's work.
@@ -63,7 +73,8 @@ type NoAnswer = (Status, String);
 pub(crate) fn survive<T>(result: Result<T, Mishap>) -> anyhow::Result<Result<T, NoAnswer>> {
     match result {
         Ok(value) => Ok(Ok(value)),
-        Err(Mishap::Crash(reason)) => Ok(Err((Status::Crash, reason))),
+        Err(Mishap::Crash(reason) | Mishap::Refused(reason)) => Ok(Err((Status::Crash, reason))),
+        Err(Mishap::NotDrawn(reason)) => Ok(Err((Status::Skip, reason))),
         Err(Mishap::Timeout(reason)) => Ok(Err((Status::Timeout, reason))),
         Err(Mishap::Fatal(error)) => Err(error),
     }
@@ -92,8 +103,52 @@ impl<'a> Runner<'a> {
             })
         };
         let departures = device.departs_from.iter().map(find_rule).collect::<anyhow::Result<_>>()?;
-        let setting = calibration::calibrate(backend, Setting::new(profile, &device.capabilities))?;
-        Ok(Self { backend, twins: &[], setting, known_faults: None, departures })
+        let mut runner = Self {
+            backend,
+            twins: &[],
+            setting: Setting::new(profile, &device.capabilities),
+            known_faults: None,
+            keeps_going: false,
+            departures,
+            hangs: Arc::default(),
+            left_out: Arc::default(),
+        };
+        runner.setting = calibration::calibrate(&runner)?;
+        Ok(runner)
+    }
+
+    /// Why some cases were not drawn although the device supports them. Their rows are skips, and the run is incomplete.
+    pub fn left_out(&self) -> Option<&str> {
+        self.left_out.get().map(String::as_str)
+    }
+
+    fn note_left_out(&self, mishap: &Mishap) {
+        if let Mishap::NotDrawn(reason) = mishap {
+            _ = self.left_out.set(reason.clone());
+        }
+    }
+
+    /// Makes a call on the backend that draws `scenes`, unless it is likely to hang.
+    fn ask<T>(&self, scenes: &[Scene], call: impl FnOnce() -> Result<T, Mishap>) -> Result<T, Mishap> {
+        // Only a process of its own can hang, and be stopped.
+        if self.keeps_going || self.backend.is_parallel() {
+            return call();
+        }
+        let hangs = || self.hangs.lock().expect("no holder panics");
+        if let Some(reason) = hangs().reason_to_leave_out(scenes) {
+            return Err(Mishap::NotDrawn(reason));
+        }
+        let answer = call();
+        match answer {
+            Ok(_) => hangs().note_answer(scenes),
+            Err(Mishap::Timeout(_)) => hangs().note_hang(scenes),
+            Err(_) => {}
+        }
+        answer
+    }
+
+    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+        self.ask(scenes, || self.backend.draw(scenes))
     }
 
     /// Checks each case, and calls `progress` after each of its parts. `setup` says how the run was started.
@@ -107,7 +162,7 @@ impl<'a> Runner<'a> {
 
     /// Judges each scene of a sequence as a case of its own. A crash or a hang is an error here.
     pub fn check_each(&self, scenes: &[Scene]) -> Result<Vec<Checked>, Mishap> {
-        let pixels = self.backend.draw(scenes)?;
+        let pixels = self.draw(scenes).inspect_err(|mishap| self.note_left_out(mishap))?;
         let judge = |(scene, pixels): (&Scene, &[Pixel])| {
             let scenes = std::slice::from_ref(scene);
             scenes::judge(
@@ -120,8 +175,21 @@ impl<'a> Runner<'a> {
         Ok(pixels_by_scene(scenes, &pixels).collect::<Vec<_>>().into_par_iter().map(judge).collect())
     }
 
-    /// Why a scene can't be put to this backend.
-    pub fn reason_to_skip(&self, scene: &Scene) -> Option<String> {
+    /// Why these scenes can't be put to this backend, or would show nothing of it.
+    pub fn reason_to_skip(&self, scenes: &[Scene]) -> Option<String> {
+        scenes.iter().find_map(|scene| self.obstacle(scene)).or_else(|| self.misses_users_code(scenes))
+    }
+
+    /// With a user's functions in fogcheck's own pipeline, a scene that calls none of them would test only fogcheck.
+    fn misses_users_code(&self, scenes: &[Scene]) -> Option<String> {
+        let names = &self.backend.device().under_test;
+        let is_called =
+            |name: &String| FormulaKind::named(name).is_some_and(|kind| scenes.iter().any(|it| it.uses(kind)));
+        let misses = !names.is_empty() && !names.iter().any(is_called);
+        misses.then(|| format!("it calls none of your code, which has only these formulas: {}", names.join(", ")))
+    }
+
+    fn obstacle(&self, scene: &Scene) -> Option<String> {
         let capabilities = &self.backend.device().capabilities;
         if self.setting.profile == Profile::Exact {
             Some("the exact profile is for single formulas, not for rasterised scenes".into())
@@ -141,9 +209,14 @@ impl<'a> Runner<'a> {
         self.departures.has(rule).then(|| format!("the backend departs from {} on purpose", rule.id))
     }
 
-    fn reason_to_skip_work(&self, case: &Case, work: &Work) -> Option<String> {
-        self.departure(case.rule).or_else(|| match work {
-            Work::Scenes(scenes) => scenes.iter().find_map(|scene| self.reason_to_skip(scene)),
+    fn reason_to_skip_work(&self, part: Part, work: &Work) -> Option<String> {
+        self.departure(part.case.rule).or_else(|| match work {
+            // Another part of the case may call the user's code.
+            Work::Scenes(scenes) if !part.is_whole() => scenes
+                .iter()
+                .find_map(|scene| self.obstacle(scene))
+                .or_else(|| self.misses_users_code(&part.case.scenes())),
+            Work::Scenes(scenes) => self.reason_to_skip(scenes),
             Work::Curves(curves) => {
                 let (offered, name) = (&self.backend.device().formulas, curves[0].formula.kind().name());
                 let what = if offered.is_empty() { "single formulas".into() } else { format!("the {name} formula") };
@@ -154,19 +227,33 @@ impl<'a> Runner<'a> {
 
     fn answer(&self, case: &Case, work: &Work) -> anyhow::Result<Result<Answer, NoAnswer>> {
         let evaluate = |curve: &Curve| {
-            Ok(self.backend.evaluate(&curve.formula, &curve.inputs)?.into_iter().map(f32::to_bits).collect())
+            let values = self.ask(&[], || self.backend.evaluate(&curve.formula, &curve.inputs))?;
+            Ok(values.into_iter().map(f32::to_bits).collect())
         };
         let answer = match work {
-            Work::Scenes(scenes) => self.backend.draw(scenes).map(Answer::Pixels),
+            Work::Scenes(scenes) => self.draw(scenes).map(Answer::Pixels),
             Work::Curves(curves) => curves.iter().map(evaluate).collect::<Result<_, _>>().map(Answer::Values),
         };
+        match &answer {
+            Err(Mishap::Refused(reason)) if self.asks_a_question(case, work) => {
+                return Ok(Err((Status::Info, format!("seen: a refusal: {reason}"))));
+            }
+            Err(mishap) => self.note_left_out(mishap),
+            Ok(_) => {}
+        }
         survive(answer).with_context(|| format!("in case {}", case.name))
+    }
+
+    /// Whether the work has something in it that no rule makes a driver accept.
+    fn asks_a_question(&self, case: &Case, work: &Work) -> bool {
+        let is_open = |scene| Expectation::new(scene, self.setting).is_open();
+        !case.rule.grade.is_settled() || matches!(work, Work::Scenes(scenes) if scenes.iter().any(is_open))
     }
 
     /// If an `earlier` part of the case got no answer, the case has none, and a driver need not hang on it again.
     fn attempt<'p>(&self, part: Part<'p>, earlier: Option<NoAnswer>) -> anyhow::Result<Attempt<'p>> {
         let work = part.work();
-        let skip = self.reason_to_skip_work(part.case, &work).map(|reason| (Status::Skip, reason));
+        let skip = self.reason_to_skip_work(part, &work).map(|reason| (Status::Skip, reason));
         let answer = match skip.or(earlier) {
             Some(no_answer) => Err(no_answer),
             None => self.answer(part.case, &work)?,
@@ -176,19 +263,15 @@ impl<'a> Runner<'a> {
 
     fn judge(&self, Attempt { part, work, answer }: &Attempt) -> Checked {
         let case = part.case;
-        let mut checked = match (work, answer) {
-            (_, Err((status, reason))) => return Checked::new(case, *status, reason.clone()),
+        match (work, answer) {
+            (_, Err((status, reason))) => Checked::new(case, *status, reason.clone()),
             (Work::Scenes(scenes), Ok(Answer::Pixels(pixels))) if case.rule.grade.is_settled() => {
                 scenes::judge(*part, scenes, pixels, self)
             }
             (Work::Scenes(scenes), Ok(Answer::Pixels(pixels))) => question::record(*part, scenes, pixels, self.setting),
             (Work::Curves(curves), Ok(Answer::Values(values))) => curves::judge(case, curves, values, self.setting),
             _ => unreachable!("an answer is of the same kind as its work"),
-        };
-        if checked.row.status == Status::Skip {
-            checked.row.detail = "every sample would accept anything".into();
         }
-        checked
     }
 
     /// Draws a failing part again, and then its worst scene alone.
@@ -198,6 +281,7 @@ impl<'a> Runner<'a> {
         }
         let again = Attempt { answer: self.answer(first.part.case, &first.work)?, ..first };
         let change = match &again.answer {
+            Err((Status::Skip, _)) => None,
             Err((_, reason)) => Some(format!("it failed, and gave no result when it was run again: {reason}")),
             answer if *answer == first.answer || is_same_failure(&checked.row, &self.judge(&again).row) => None,
             _ => Some("it failed, and gave another result when it was run again".into()),
@@ -220,7 +304,7 @@ impl<'a> Runner<'a> {
     }
 
     fn is_right_alone(&self, scene: &Scene) -> anyhow::Result<bool> {
-        let Ok(pixels) = survive(self.backend.draw(std::slice::from_ref(scene)))? else { return Ok(false) };
+        let Ok(pixels) = survive(self.draw(std::slice::from_ref(scene)))? else { return Ok(false) };
         let expectation = Expectation::new(scene, self.setting);
         Ok(!scene.sample_area().pixels().zip(pixels).any(|(at, pixel)| is_rejected(&expectation, at, pixel)))
     }

@@ -10,6 +10,8 @@ use serde_json::value::RawValue;
 
 /// The largest file that is read, as UTF-8: 50,000 to 300,000 scenes.
 pub const MAX_BYTES: usize = 64 << 20;
+/// The longest text of one scene. With all its lights, and indented, a scene takes a thirtieth of this.
+const MAX_SCENE_BYTES: usize = 1 << 20;
 /// An object or array is written on one line if it ends by this column.
 const LINE_WIDTH: usize = 120;
 const SYNTAX_HINT: &str = r#" (JSON has no comments, and hex and NaN go in quotes, as "0x7fc00000")"#;
@@ -57,11 +59,12 @@ fn parse(text: &str) -> Result<Vec<Scene>, String> {
         None => Ok(Vec::new()),
         Some('[') => {
             let parts: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| located(&error, ""))?;
-            let scenes: Vec<_> = parts.par_iter().map(|part| parse_scene(part.get(), part.get()).ok()).collect();
-            // Finding a mistake's line takes long, so it is done only for the first.
-            let or_error =
-                |(scene, part): (Option<Scene>, &RawValue)| scene.map_or_else(|| parse_scene(part.get(), text), Ok);
-            scenes.into_iter().zip(parts).map(or_error).collect()
+            let parse_alone = |part: &&RawValue| parse_scene(part.get(), part.get()).ok();
+            parts.par_iter().map(parse_alone).collect::<Option<_>>().ok_or_else(|| {
+                // Finding a mistake's line takes long, so it is done only for the first.
+                let first = parts.par_iter().find_first(|part| parse_alone(part).is_none());
+                first.and_then(|part| parse_scene(part.get(), text).err()).expect("a scene has a mistake")
+            })
         }
         Some('{') => parse_scene(text.trim_start(), text).map(|scene| vec![scene]),
         Some(_) => Err("line 1: a scene file is JSON without comments, and begins with { or [".to_owned()),
@@ -71,8 +74,12 @@ fn parse(text: &str) -> Result<Vec<Scene>, String> {
 /// `part` is a slice of `file`.
 fn parse_scene(part: &str, file: &str) -> Result<Scene, String> {
     let before = &file[..part.as_ptr().addr() - file.as_ptr().addr()];
+    let refusal = |cause: &dyn std::fmt::Display| format!("the scene at line {}: {cause}", before.split('\n').count());
+    if part.trim_end().len() > MAX_SCENE_BYTES {
+        return Err(refusal(&"it is longer than 1 MiB, which is the limit"));
+    }
     let mut scene: Scene = serde_json::from_str(part).map_err(|error| located(&error, before))?;
-    scene.check().map_err(|cause| format!("the scene at line {}: {cause}", before.split('\n').count()))?;
+    scene.check().map_err(|cause| refusal(&cause))?;
     scene.vertices.shrink_to_fit();
     scene.lighting.lights.shrink_to_fit();
     Ok(scene)

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use fogcheck_cases::{Case, suite};
-use fogcheck_reports::Shard;
+use fogcheck_reports::{Shard, USERS_PREFIX};
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
@@ -55,6 +55,17 @@ impl Selection {
         }
     }
 
+    /// The cases among `known` that the filters select for any shard.
+    pub fn of_all_shards<'a>(&self, known: &'a [Case]) -> Vec<&'a Case> {
+        Self { shard: None, ..self.clone() }.matching(known)
+    }
+
+    /// The selected ones among `known`, however few.
+    pub fn matching<'a>(&self, known: &'a [Case]) -> Vec<&'a Case> {
+        let is_selected = self.matcher();
+        known.iter().filter(|case| is_selected(&case.name)).collect()
+    }
+
     /// The selected ones among `known`. A filter that selects nothing is a mistake, even beside others that do.
     pub fn pick<'a>(&self, known: &'a [Case]) -> anyhow::Result<Vec<&'a Case>> {
         for filter in &self.filters {
@@ -69,8 +80,7 @@ impl Selection {
                 bail!("no case matches the filter {filter:?}: {advice}");
             }
         }
-        let is_selected = self.matcher();
-        let picked: Vec<_> = known.iter().filter(|case| is_selected(&case.name)).collect();
+        let picked = self.matching(known);
         ensure!(
             !picked.is_empty(),
             "none of the selected cases falls in this shard: use fewer shards, or a wider filter"
@@ -83,9 +93,7 @@ fn scene_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let entries =
-        path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>());
-    let mut files = entries.with_context(|| format!("can't read {}", path.display()))?;
+    let mut files = crate::input::files_in(path)?;
     files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")));
     ensure!(!files.is_empty(), "{} holds no .json scene file", path.display());
     Ok(files)
@@ -96,7 +104,7 @@ fn file_case(path: &Path) -> anyhow::Result<Case> {
     // A name has to survive a CSV cell, a glob and a line of a case list.
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let stem = stem.replace(|letter: char| !letter.is_alphanumeric() && !"._-".contains(letter), "-");
-    Ok(Case::of_scenes(format!("file.{stem}"), format!("The scenes in {}.", path.display()), scenes))
+    Ok(Case::of_scenes(format!("{USERS_PREFIX}{stem}"), format!("The scenes in {}.", path.display()), scenes))
 }
 
 /// The suite's case of this name, or the case of this scene file.

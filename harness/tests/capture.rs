@@ -4,11 +4,10 @@ use std::fs;
 
 use fogcheck::backend::capture::Capture;
 use fogcheck::backend::{Backend, Device, Mishap};
+use fogcheck_exec::{Recorded, record_capture};
 use fogcheck_oracle::scene::Vertex;
 use fogcheck_oracle::{Capabilities, Pixel, Scene};
-use fogcheck_protocol::{
-    NamedScenes, Origin, Reply, Request, Tally, capture_file, digest, encode, read_message, read_scenes, write_scenes,
-};
+use fogcheck_protocol::{NamedScenes, Origin, Reply, Request, digest, encode, read_message, read_scenes, write_scenes};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -46,7 +45,7 @@ fn capture_bytes(name: &str) -> Vec<u8> {
     let draw = |scenes: &[Scene]| -> Result<Vec<Pixel>, _> {
         match scenes.iter().map(|scene| scene.depth_bias as u32).collect::<Vec<_>>()[..] {
             [3, 4] => Ok(vec![[3; 4], [3; 4]]),
-            [5] => Err("the device was lost"),
+            [5] => Err(Mishap::Crash("the device was lost".into())),
             [6] => {
                 flicker += 1;
                 Ok(vec![[flicker; 4]])
@@ -55,12 +54,24 @@ fn capture_bytes(name: &str) -> Vec<u8> {
         }
     };
     let device = Device { name: "Voodoo".into(), capabilities: Capabilities::full(), ..Device::default() };
-    assert_eq!(capture_file(&scenes, &capture, &device, draw).unwrap(), Tally { requests: 4, errors: 1 });
+    let recorded = record_capture(&scenes, &capture, &device, draw).unwrap();
+    assert_eq!(recorded, Recorded { requests: 4, without_pixels: 1, earlier: None });
     fs::read(capture).unwrap()
 }
 
 fn capture_text() -> String {
     String::from_utf8(capture_bytes("capture.jsonl")).unwrap()
+}
+
+/// The same capture as version 1 had it: without scenes, and with an `error` for a crash.
+fn version_1_text() -> String {
+    let without_scenes = |line: &str| {
+        let mut line: serde_json::Value = serde_json::from_str(line).unwrap();
+        line.get_mut("answer").map(|answer| answer.as_object_mut().unwrap().remove("scenes"));
+        format!("{line}\n")
+    };
+    let text: String = capture_text().lines().map(without_scenes).collect();
+    text.replace(r#""fogcheck_capture":2"#, r#""fogcheck_capture":1"#).replace(r#""crash""#, r#""error""#)
 }
 
 fn refusal(capture: &[u8]) -> String {
@@ -71,7 +82,7 @@ fn refusal(capture: &[u8]) -> String {
 fn a_capture_answers_as_the_driver_did() {
     let from_notepad = format!("\u{feff}{}\r\n", capture_text().replace('\n', "\r\n"));
     for bytes in [capture_bytes("capture.jsonl"), capture_bytes("capture.jsonl.gz"), from_notepad.into()] {
-        let capture = Capture::read(&bytes[..], scenes_of).unwrap();
+        let capture = Capture::read(&bytes[..], |_| None).unwrap();
         assert_eq!(capture.device().name, "Voodoo");
         assert_eq!(capture.draw(&[scene(1), scene(2)]).unwrap(), [[1; 4], [2; 4]]);
         assert_eq!(capture.draw(&[scene(2)]).unwrap(), [[2; 4]]);
@@ -85,13 +96,36 @@ fn a_capture_answers_as_the_driver_did() {
 }
 
 #[test]
-fn a_capture_that_is_cut_anywhere_is_refused_as_truncated() {
-    for bytes in [capture_text().trim_end().into(), capture_bytes("capture.jsonl.gz")] {
+fn a_capture_that_is_cut_anywhere_keeps_its_whole_answers() {
+    for bytes in [capture_text().trim_end().into(), capture_bytes("capture.jsonl.gz"), version_1_text().trim().into()] {
+        let mut answers = Vec::new();
         for length in 0..bytes.len() {
-            let reason = refusal(&bytes[..length]);
-            assert!(reason.contains("it is truncated"), "at {length}: {reason}");
+            match Capture::read(&bytes[..length], scenes_of) {
+                Ok(capture) => {
+                    assert!(!capture.is_whole, "at {length}");
+                    assert_eq!(capture.draw(&[scene(1), scene(2)]).unwrap(), [[1; 4], [2; 4]]);
+                    assert!(matches!(capture.draw(&[scene(7)]), Err(Mishap::NotDrawn(_))));
+                    answers.push(capture.requests.len());
+                }
+                Err(error) => assert!(answers.is_empty() && error.to_string().contains("it is truncated"), "{error}"),
+            }
         }
+        answers.dedup();
+        assert_eq!(answers, [1, 2, 3, 4]);
     }
+}
+
+#[test]
+fn a_new_capture_replaces_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let [scenes, capture, earlier] = ["scenes", "capture", "earlier-1-capture"].map(|name| folder.path().join(name));
+    fs::write(&scenes, scenes_file()).unwrap();
+    fs::write(&capture, capture_text()).unwrap();
+    let record = |capture| record_capture(&scenes, capture, &Device::default(), |_| unreachable!("it has no targets"));
+    assert_eq!(record(&capture).unwrap().earlier.as_ref(), Some(&earlier));
+    assert_eq!(fs::read_to_string(&earlier).unwrap(), capture_text());
+    assert!(format!("{:#}", record(&scenes).unwrap_err()).contains("is no capture"));
+    assert_eq!(fs::read(&scenes).unwrap(), scenes_file());
 }
 
 #[test]
@@ -105,9 +139,12 @@ fn a_scenes_file_that_is_cut_or_edited_is_refused() {
 }
 
 #[test]
-fn a_capture_of_other_scenes_is_refused() {
+fn a_version_1_capture_opens_with_its_own_scenes_only() {
+    let capture = Capture::read(version_1_text().as_bytes(), scenes_of).unwrap();
+    assert_eq!(capture.draw(&[scene(4)]).unwrap(), [[4; 4]]);
+    assert!(refusal(version_1_text().replace("steady", "ready").as_bytes()).contains("the unknown case ready"));
     let changed = |name: &str| scenes_of(name).map(|scenes| vec![scene(9); scenes.len()]);
-    let error = Capture::read(capture_text().as_bytes(), changed).err().unwrap().to_string();
+    let error = Capture::read(version_1_text().as_bytes(), changed).err().unwrap().to_string();
     assert!(error.contains("made from other scenes") && error.contains("suite version 7"), "{error}");
 }
 
@@ -115,12 +152,11 @@ fn a_capture_of_other_scenes_is_refused() {
 fn a_damaged_capture_is_refused_with_the_reason() {
     let text = capture_text();
     for (old, new, words) in [
-        ("steady", "ready", "it has the unknown case ready"),
         ("stale", "steady", "it holds steady twice"),
         ("[1,1,1,1],", "", "damaged at steady: it gave 1 pixels for 2 samples"),
         ("[4,4,4,4]", "[4,4,4,400]", "damaged at stale"),
         (r#""answers":4"#, r#""answers":5"#, "it holds 4 of its 5 answers"),
-        (r#""fogcheck_capture":1"#, r#""fogcheck_capture":2"#, "format version 2"),
+        (r#""fogcheck_capture":2"#, r#""fogcheck_capture":3"#, "format version 3"),
     ] {
         let reason = refusal(text.replace(old, new).as_bytes());
         assert!(reason.contains(words), "{reason}");
@@ -152,7 +188,10 @@ fn fuzzed_captures_are_refused_or_give_a_pixel_for_each_sample() {
     let originals = [capture_bytes("capture.jsonl"), capture_bytes("capture.jsonl.gz")];
     proptest!(seeded(), |(edits in edits())| for original in &originals {
         match Capture::read(&edited(original, &edits)[..], scenes_of) {
-            Ok(capture) => prop_assert_eq!(capture.draw(&[scene(1), scene(2)]).unwrap().len(), 2),
+            Ok(capture) => for scenes in capture.requests.values().flatten() {
+                let samples: usize = scenes.iter().map(|scene| scene.sample_area().area()).sum();
+                prop_assert!(capture.draw(scenes).map_or(true, |pixels| pixels.len() == samples));
+            },
             Err(error) => prop_assert!(!error.to_string().contains(char::is_control), "{error}"),
         }
     });

@@ -58,7 +58,8 @@ fn report_merges_shards_into_the_unsharded_files() {
     let dir = runs();
     for shards in ["shards", "shards/2 shards/1"] {
         expect(&mut fogcheck(&dir, &format!("report {shards} --out merged")), 0, "report.html");
-        for file in ["results.csv", "failures.csv", "junit.xml", "run.json"] {
+        assert_eq!(Run::read(&dir.path().join("merged")).unwrap(), Run::read(&dir.path().join("old")).unwrap());
+        for file in ["results.csv", "failures.csv", "junit.xml"] {
             let read = |run| fs::read_to_string(dir.path().join(run).join(file)).unwrap();
             assert_eq!(read("merged"), read("old"));
         }

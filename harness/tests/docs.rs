@@ -21,7 +21,8 @@ rule's cases.
 | observed | Results that the Wine project's Direct3D 9 tests, named here, hold to be true on Windows | yes |
 | unsettled | None, or sources that conflict. Its cases have status `info` and record what the driver does | no |
 
-What Windows was seen to do outranks the documentation. This project has run nothing on Windows itself.
+What Windows was seen to do outranks the documentation. This project has run nothing on Windows itself. A rule fails a
+driver only as far as its evidence reaches: what lies beyond is an unsettled rule of its own.
 
 A **variant** is a point on which Windows drivers differ. Either behaviour is accepted, but a driver has to keep to
 one, which a few fixed scenes determine before any case runs. A **candidate** is a possible answer to an unsettled
@@ -69,6 +70,13 @@ fn case_groups(rule: Rule, suite: &[Case]) -> String {
     groups.into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 
+/// The addresses of the sources stand once, at the end of the page.
+fn evidence(rule: Rule) -> String {
+    let contrary = rule.contrary.map_or(String::new(), |contrary| format!(" **Against it:** {}", escaped(contrary)));
+    let sources: Vec<_> = rule.sources.iter().map(|source| format!("[{}]", source.title)).collect();
+    format!("{}{contrary} Sources: {}.", escaped(rule.evidence), sources.join(", "))
+}
+
 fn rules_page() -> String {
     let (mut page, suite, mut listed) = (String::from(RULES_INTRODUCTION), suite(), 0);
     for (prefix, title) in SECTIONS {
@@ -84,20 +92,28 @@ fn rules_page() -> String {
                 statement += " A scene that raises this question accepts any result.";
             }
             let (id, grade, cases) = (rule.id, rule.grade.name(), case_groups(rule, &suite));
-            writeln!(page, "| `{id}` | {grade} | {statement} | {} | {cases} |", escaped(rule.evidence)).unwrap();
+            writeln!(page, "| `{id}` | {grade} | {statement} | {} | {cases} |", evidence(rule)).unwrap();
             listed += 1;
         }
     }
     assert_eq!(listed, Rule::ALL.len(), "a rule belongs to no section");
+    let sources: BTreeMap<_, _> = Rule::ALL.iter().flat_map(|rule| rule.sources).map(|it| (it.title, it.url)).collect();
+    page.push('\n');
+    for (title, url) in sources {
+        writeln!(page, "[{title}]: {url}").unwrap();
+    }
     page
 }
 
 fn faults_page() -> String {
     let row = |fault: &Fault| {
         format!(
-            "| `{}` | {} | `{}`{} | {} |\n",
+            "| `{}` | {}{} | `{}`{} | {} |\n",
             fault.name,
             escaped(fault.cause),
+            fault
+                .cause_beneath()
+                .map_or(String::new(), |cause| format!(" The cause may lie beneath the layer: {cause}.")),
             fault.rule.id,
             if fault.is_of_precision() { ", precision only" } else { "" },
             fault.source.unwrap_or("")

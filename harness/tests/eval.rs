@@ -103,7 +103,28 @@ fn a_label_may_begin_with_a_hash_and_comments_stay_comments() {
     assert_has_line(&output, "exp,2,1,'#ff8000,");
     assert_eq!(eval("fog", &output), output);
     assert_eq!(eval("fog", "mode,distance,density\n#exp,1,1\n").lines().count(), 1);
-    assert_eq!(eval("fog", "id,mode,distance,density\n#1,exp,1,1\n#to do: a, b, c, d\n2,exp,2,1\n").lines().count(), 2);
+    let among_others = eval("fog", "id,mode,distance,density\n1,exp,1,1\n#2,exp,2,1\n#to do: a, b, c, d\n3,exp,3,1\n");
+    assert_eq!(among_others.lines().count(), 4, "{among_others}");
+    assert_has_line(&among_others, "exp,2,1,'#2,");
+}
+
+#[test]
+fn a_users_column_is_kept_under_another_name_if_an_output_has_its_own() {
+    let output = eval("blend", "factor,color,fog_color,value,low,\n1,1,0,mine,7,unnamed\n");
+    assert_has_line(&output, "factor,color,fog_color,your_value,your_low,,value,bits,low,high");
+    assert_has_line(&output, "1,1,0,mine,7,unnamed,1.0,");
+}
+
+#[test]
+fn a_row_that_accepts_anything_or_leans_on_a_question_says_so() {
+    let rows = "mode,distance,start,end,density\nlinear,1,0,2,inf\nexp,1,,,-1\nlinear,1,2,0,\n";
+    let output = command("fog", &file(rows)).output().unwrap();
+    let notes = String::from_utf8(output.stderr).unwrap();
+    assert!(notes.contains("line 3") && notes.contains("density is negative"), "{notes}");
+    assert!(
+        notes.contains("line 4") && notes.contains("formula.reversed-table") && !notes.contains("line 2"),
+        "{notes}"
+    );
 }
 
 #[test]

@@ -3,8 +3,7 @@
 
 use std::time::Duration;
 
-use fogcheck::backend::exec::Exec;
-use fogcheck::backend::{Backend, Mishap};
+use fogcheck::backend::{Exec, Mishap};
 use fogcheck_oracle::{Fog, FogMode, Formula, Pixel, Scene};
 
 const HELLO: &str =
@@ -45,13 +44,19 @@ fn a_crash_costs_one_call_and_quotes_standard_error() {
         ("sleep 1000 & exit 3", "it ended without an answer (exit status: 3)"),
         (r#"printf '{"pixels":[[1,2'; exit 1"#, "it ended in the middle of an answer"),
         ("exec >&-; sleep 1000", "it closed its output"),
-        (r#"echo '{"error":"the device was lost"}'"#, "the device was lost"),
     ] {
         let backend = picky(misdeed, PATIENT);
         let result = draw_flat(&backend);
         assert!(matches!(&result, Err(Mishap::Crash(why)) if why.contains(words)), "{misdeed}: {result:?}");
         assert_eq!(draw_plain(&backend).unwrap(), [[1, 2, 3, 4]]);
     }
+}
+
+#[test]
+fn a_refusal_is_no_crash_and_costs_one_call() {
+    let backend = picky(r#"echo '{"error":"invalid call"}'; exit 2"#, PATIENT);
+    assert!(matches!(draw_flat(&backend), Err(Mishap::Refused(why)) if why == "invalid call"));
+    assert_eq!(draw_plain(&backend).unwrap(), [[1, 2, 3, 4]]);
 }
 
 #[test]

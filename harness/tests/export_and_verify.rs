@@ -7,10 +7,10 @@ use std::fs;
 use std::process::Command;
 
 use cli::{FOGCHECK, assert_same_rows, expect, fogcheck};
-use fogcheck::backend::Options;
+use fogcheck::backend::{Mishap, Options};
 use fogcheck::formula_table::Columns;
-use fogcheck_oracle::FormulaKind;
-use fogcheck_protocol::capture_file;
+use fogcheck_exec::record_capture;
+use fogcheck_oracle::{FogMode, FormulaKind, Scene};
 use fogcheck_reports::table::Table;
 use fogcheck_reports::{Run, Status};
 use tempfile::TempDir;
@@ -27,7 +27,7 @@ fn a_capture_gives_the_rows_of_a_live_run() {
         expect(&mut fogcheck(&folder, &format!("run --out live --fault {fault} {CASES}")), 1, fault);
         expect(&mut fogcheck(&folder, &format!("export --out . {CASES}")), 0, "fogcheck-scenes.jsonl");
         let [scenes, capture] = ["fogcheck-scenes.jsonl", "capture.gz"].map(|name| folder.path().join(name));
-        capture_file(&scenes, &capture, backend.device(), |scenes| backend.draw(scenes)).unwrap();
+        record_capture(&scenes, &capture, backend.device(), |scenes| backend.draw(scenes)).unwrap();
 
         expect(&mut fogcheck(&folder, "verify capture.gz --out far"), 1, fault);
         assert_same_rows(&folder, "live", "far");
@@ -62,6 +62,63 @@ fn vectors_give_the_rows_of_a_live_run_also_from_a_spreadsheet() {
         expect(&mut fogcheck(&folder, "verify fog.csv --out far --filter formula.fog.*"), 1, "exp-base-2");
         assert_same_rows(&folder, "live", "far");
     }
+}
+
+#[test]
+fn vectors_are_known_by_their_columns_whatever_the_file_is_called() {
+    let (folder, text) = fog_vectors_with_results();
+    fs::create_dir(folder.path().join("back")).unwrap();
+    for (name, given) in
+        [("back/Fog.csv", "back"), ("back/Fog.csv", "back/Fog.csv"), ("my results.CSV", "my results.CSV")]
+    {
+        fs::write(folder.path().join(name), &text).unwrap();
+        expect(fogcheck(&folder, "verify --filter formula.*").arg(given), 1, "exp-base-2");
+    }
+}
+
+#[test]
+fn a_capture_outlives_crashes_and_hangs_and_what_there_is_of_one_is_judged() {
+    const CASES: &str = "--filter fog.table.w.exp* --filter fog.vertex.*.linear.* --filter light.spot.cone.*";
+    let (folder, backend) = (tempfile::tempdir().unwrap(), software("range-ignored"));
+    expect(&mut fogcheck(&folder, &format!("export --out . {CASES}")), 0, "");
+    let [scenes, capture] = ["fogcheck-scenes.jsonl", "capture.gz"].map(|name| folder.path().join(name));
+    let draw = |scenes: &[Scene]| match scenes[0].fog.table_mode {
+        Some(FogMode::Exp) => Err(Mishap::Crash("it fell over".into())),
+        Some(FogMode::Exp2) => Err(Mishap::Timeout("it hung".into())),
+        _ => backend.draw(scenes),
+    };
+    record_capture(&scenes, &capture, backend.device(), draw).unwrap();
+    let rows = |status| Run::read(&folder.path().join("fogcheck-out")).unwrap().count(status);
+
+    expect(&mut fogcheck(&folder, "verify capture.gz"), 1, "hung on every request with table fog and the EXP2 formula");
+    let passes = rows(Status::Pass);
+    assert!(passes > 10 && rows(Status::Crash) > 10 && rows(Status::Timeout) == 3);
+
+    let bytes = fs::read(&capture).unwrap();
+    fs::write(&capture, &bytes[..bytes.len() * 9 / 10]).unwrap();
+    expect(&mut fogcheck(&folder, "verify capture.gz"), 1, "the capture is truncated");
+    assert!((1..passes).contains(&rows(Status::Pass)));
+    expect(&mut fogcheck(&folder, "verify capture.gz --filter light.*"), 2, "the capture is truncated");
+}
+
+/// Commit 694aba5 made the file, on Wine 8.0.
+#[test]
+fn a_version_1_capture_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let capture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/version-1/capture.jsonl.gz");
+    let printed =
+        expect(fogcheck(&folder, "verify --out .").arg(capture), 0, "5 cases: 2 pass, 0 fail, 2 info, 1 skip");
+    assert!(printed.contains("Wine 8.0") && printed.contains("clip-z=yes"), "{printed}");
+}
+
+/// A capture of version 1 has only the names of its scenes and a digest, so they have to stay as they are. This one is of
+/// the whole suite, with an error in place of each answer.
+#[test]
+fn the_scenes_of_suite_version_1_are_unchanged() {
+    let folder = tempfile::tempdir().unwrap();
+    let capture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/version-1/names.jsonl.gz");
+    expect(fogcheck(&folder, "verify --out .").arg(capture), 1, "left out");
+    assert!(Run::read(folder.path()).unwrap().count(Status::Crash) > 1000);
 }
 
 #[test]
@@ -102,7 +159,8 @@ fn exported_vectors_are_what_eval_prints() {
         let exported = fs::read_to_string(folder.path().join(name).with_extension("csv")).unwrap();
         let inputs: Vec<_> = exported.lines().map(|line| line.rsplitn(5, ',').last().unwrap()).collect();
         fs::write(folder.path().join("inputs.csv"), inputs.join("\n")).unwrap();
-        assert_eq!(expect(&mut fogcheck(&folder, &format!("eval {name} inputs.csv --profile fp16")), 0, ""), exported);
+        let printed = fogcheck(&folder, &format!("eval {name} inputs.csv --profile fp16")).output().unwrap().stdout;
+        assert_eq!(String::from_utf8(printed).unwrap(), exported);
     }
 }
 

@@ -7,7 +7,7 @@ mod cli;
 use std::fs;
 
 use cli::{expect, fogcheck};
-use fogcheck_reports::{Run, Status};
+use fogcheck_reports::{Row, Run, Status};
 use tempfile::TempDir;
 
 const WGSL: &str = include_str!("../examples/fog.wgsl");
@@ -38,6 +38,7 @@ impl Desk {
 fn a_bad_shader_is_refused_at_its_line() {
     let deep = format!("x = {}0{};", "(".repeat(50_000), ")".repeat(50_000));
     let long = format!("x = {}0;", "x + ".repeat(50_000));
+    let negated = format!("bool b = {}true;", "!".repeat(100_000));
     for (name, good, bad, message) in [
         ("f.wgsl", "distance * density", "distance * densty", "f.wgsl:12:24: no definition in scope"),
         (
@@ -54,6 +55,7 @@ fn a_bad_shader_is_refused_at_its_line() {
         ("f.glsl", "uint mode", "int mode", "f.glsl:11:1: the signature must be `float fog_factor(uint mode,"),
         ("f.glsl", "#define D3DFOG_EXP 1u", "flat in uint D3DFOG_EXP;", "f.glsl:11:1: this function uses `D3DFOG_EXP`"),
         ("f.glsl", "float x = distance * density;", &deep, "f.glsl:12: brackets and operators nest deeper"),
+        ("f.glsl", "float x = distance * density;", &negated, "f.glsl:12: brackets and operators nest deeper"),
         ("f.glsl", GLSL, "float fog(float d) { return d; }", "f.glsl defines none of the functions fog_factor,"),
         ("f.hlsl", "", "", "cannot tell the language of f.hlsl"),
     ] {
@@ -83,7 +85,29 @@ fn the_whole_suite_passes() {
         let desk = Desk::with("f.glsl", GLSL);
         desk.expect(&format!("run --backend gpu --profile fp32 --out out{shader}"), 0, "");
         let run = desk.results();
-        assert!(run.count(Status::Skip) * 10 < run.count(Status::Pass), "too many cases were skipped");
+        let lacks_something = |row: &&Row| row.status == Status::Skip && !row.detail.contains("none of your code");
+        assert!(run.rows.iter().filter(lacks_something).count() * 10 < run.count(Status::Pass), "too many skips");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter, such as lavapipe"]
+fn a_case_that_never_calls_the_users_code_is_no_pass() {
+    let desk = Desk::with("f.wgsl", WGSL.replace("fn fog_factor", "fn fogfactor"));
+    let run = "run --backend gpu --shader f.wgsl --out out";
+    desk.expect(&format!("{run} --filter fog.table.*"), 2, "it calls none of your code");
+    assert_eq!(desk.results().count(Status::Pass), 0);
+    desk.expect(&format!("{run} --filter light.attenuation.* --baseline known.csv --update-baseline"), 0, " 0 skip");
+    desk.expect("run --filter light.attenuation.* --baseline known.csv", 2, "its backend is gpu with a shader");
+}
+
+#[test]
+#[ignore = "needs a GPU adapter, such as lavapipe"]
+fn a_long_comment_is_not_code() {
+    let banner = "// - a line (of a long comment, with [brackets + operators\n".repeat(2000);
+    for (name, text) in [("f.wgsl", WGSL), ("f.glsl", GLSL)] {
+        let desk = Desk::with(name, format!("{text}{banner}/* {} */\n", "(-".repeat(2000)));
+        desk.expect(&format!("{SWEEP} --shader {name}"), 0, "with your fog");
     }
 }
 

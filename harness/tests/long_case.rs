@@ -9,12 +9,13 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use cli::{FOGCHECK, assert_same_rows, expect, fogcheck};
 use fogcheck::backend::software::Software;
 use fogcheck::backend::{Backend, Device, Mishap};
-use fogcheck::runner::{Checked, Runner, STALE_DETAIL, calibration_requests};
+use fogcheck::runner::{Checked, Runner, STALE_DETAIL};
 use fogcheck::scene_file;
-use fogcheck_cases::{Case, SUITE_VERSION, lay_out};
+use fogcheck_cases::{Case, lay_out};
+use fogcheck_exec::record_capture;
 use fogcheck_oracle::scene::{Argb, FogState, Lighting, PixelShader, Rect, Vertex};
 use fogcheck_oracle::{FogMode, Formula, Pixel, Profile, Scene, TargetFormat};
-use fogcheck_protocol::{NamedScenes, Origin, digest, pages, write_capture};
+use fogcheck_protocol::pages;
 use fogcheck_reports::Status;
 
 const COUNT: usize = 5000;
@@ -168,7 +169,7 @@ fn one_part_that_crashes_or_is_skipped_speaks_for_the_case() {
 }
 
 #[test]
-fn the_protocol_a_capture_and_a_capture_of_the_case_in_one_piece_give_the_same_rows() {
+fn the_protocol_and_a_capture_with_or_without_the_scene_file_give_the_same_rows() {
     let (folder, scenes, backend) = (tempfile::tempdir().unwrap(), scenes(100, 4500), software(&["exp-base-2"]));
     scene_file::write(&folder.path().join("long.json"), &scenes).unwrap();
     expect(&mut fogcheck(&folder, &format!("run {RUN} --out live --fault exp-base-2")), 1, "");
@@ -177,16 +178,11 @@ fn the_protocol_a_capture_and_a_capture_of_the_case_in_one_piece_give_the_same_r
     assert_same_rows(&folder, "live", "far");
 
     expect(&mut fogcheck(&folder, &format!("export {RUN} --out .")), 0, "");
-    let exported = fs::read(folder.path().join("fogcheck-scenes.jsonl")).unwrap();
-    let (_, in_pieces) = fogcheck_protocol::read_scenes(&mut &exported[..]).unwrap();
-    assert_eq!(in_pieces.last().unwrap().name, "file.long@4094");
-    let whole = calibration_requests().chain([("file.long".into(), scenes)]);
-    let whole = whole.map(|(name, scenes)| NamedScenes { name: name.into(), scenes: scenes.into() }).collect();
-    for requests in [in_pieces, whole] {
-        let origin = Origin { suite_version: SUITE_VERSION.into(), digest: digest(&requests), ..Origin::default() };
-        let mut capture = fs::File::create(folder.path().join("capture")).unwrap();
-        write_capture(&mut capture, origin, backend.device(), &requests, |scenes| backend.draw(scenes)).unwrap();
-        expect(&mut fogcheck(&folder, &format!("verify capture {RUN} --out verified")), 1, "");
+    let [exported, capture] = ["fogcheck-scenes.jsonl", "capture"].map(|name| folder.path().join(name));
+    assert!(fs::read_to_string(&exported).unwrap().contains("file.long@4094"));
+    record_capture(&exported, &capture, backend.device(), |scenes| backend.draw(scenes)).unwrap();
+    for words in ["", RUN] {
+        expect(&mut fogcheck(&folder, format!("verify capture --out verified {words}").trim()), 1, "");
         assert_same_rows(&folder, "live", "verified");
     }
 }

@@ -95,6 +95,11 @@ fn list_and_explain_know_cases_rules_and_faults() {
     expect(&mut fogcheck(&folder, "list --faults"), 0, "z-for-w\tdistance.w\t");
     expect(&mut fogcheck(&folder, "explain fog.table.w.exp2.perspective"), 0, "Rule distance.w (documented)");
     expect(&mut fogcheck(&folder, "explain distance.z"), 0, "Variant clip-z");
+    for words in ["explain distance.z", "list --rules", "run --fault vs-always-w --filter fog.table.z.*"] {
+        let status = i32::from(words.starts_with("run"));
+        expect(&mut fogcheck(&folder, words), status, "DXVK 3 always takes W");
+    }
+    expect(&mut fogcheck(&folder, "explain distance.z"), 0, "https://github.com/doitsujin/dxvk/pull/5717");
     expect(&mut fogcheck(&folder, "explain z-for-w"), 0, "iXit/Mesa-3D 315");
     expect(&mut fogcheck(&folder, "explain nothing"), 2, "neither a case nor a scene file");
     expect(&mut fogcheck(&folder, "completions bash"), 0, "--update-baseline");
@@ -190,7 +195,7 @@ fn deqp_flags_select_the_protocol_wherever_they_stand() {
 #[test]
 fn deqp_takes_a_value_after_a_space_and_a_list_from_notepad_but_no_empty_one() {
     let folder = tempdir().unwrap();
-    let passed = "Test case 'light.sum.clamped'..\n  Pass (pass)\n";
+    let passed = "Test case 'light.sum.clamped'..\n  Pass (pass";
     expect(&mut fogcheck(&folder, "deqp --deqp-case light.sum.clamped --profile fp16"), 0, passed);
     let list = "\u{feff}light.sum.clamped\r\n";
     let utf16 = list.encode_utf16().flat_map(u16::to_le_bytes).collect();

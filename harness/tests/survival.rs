@@ -26,7 +26,7 @@ fn some_cases() -> Vec<Case> {
 /// Runs `cases` on a driver that crashes or hangs in those with that status in `plan`.
 fn run_with(cases: &[Case], plan: &[Status]) -> Vec<Row> {
     let folder = tempfile::tempdir().unwrap();
-    let mut command = fogcheck(&folder, "run --out . --backend exec --timeout 3");
+    let mut command = fogcheck(&folder, "run --out . --backend exec --timeout 3 --keep-going");
     command.args(cases.iter().flat_map(|case| ["--filter", &case.name])).args(["--", FOGCHECK, "serve"]);
     for (case, status) in cases.iter().zip(plan).filter(|(_, status)| status.is_failure()) {
         let hash = sha256(&encode(&Request::Draw(case.scenes())).unwrap());
@@ -76,6 +76,25 @@ fn a_signal_ends_a_hung_driver_with_its_children_and_keeps_the_earlier_report() 
         kill::assert_signals_end_everything(folder.path(), &args, "hanging");
     }
     assert_eq!(files(), earlier);
+}
+
+#[test]
+fn time_does_not_run_out_while_the_run_is_suspended() {
+    let folder = tempfile::tempdir().unwrap();
+    // The driver stops fogcheck as Ctrl-Z would, and answers only once that is running again.
+    let script = r#"run=$PPID; (read -r line; kill -STOP $run; sleep 4; kill -CONT $run; sleep 0.3
+        printf '%s\n' "$line"; exec cat) | "$0" serve"#;
+    let mut run = fogcheck(&folder, "run --filter formula.blend --backend exec --timeout 3 -- sh -c");
+    assert!(!expect(run.args([script, FOGCHECK]), 0, "1 pass").contains("hung"));
+}
+
+#[test]
+fn a_run_that_is_killed_while_it_writes_leaves_no_temporary_file() {
+    let folder = tempfile::tempdir().unwrap();
+    // The system kills a process whose file outgrows this limit.
+    let script = r#"ulimit -c 0; ulimit -f 1; exec "$0" run --out . --filter 'formula.*'"#;
+    let status = Command::new("sh").args(["-c", script, FOGCHECK]).current_dir(&folder).status().unwrap();
+    assert_eq!((status.code(), fs::read_dir(&folder).unwrap().count()), (None, 0));
 }
 
 #[test]

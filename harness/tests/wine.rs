@@ -16,6 +16,7 @@ use fogcheck::backend::{Backend, Kind, Options};
 use fogcheck_oracle::scene::{Argb, Lighting, Vertex};
 use fogcheck_oracle::{Pixel, Scene};
 use fogcheck_protocol::sha256;
+use fogcheck_reports::{Run, Status};
 use tempfile::TempDir;
 
 fn folder() -> TempDir {
@@ -61,6 +62,47 @@ fn a_dll_that_forwards_to_the_systems_is_the_one_tested() {
         assert_eq!(draw_triangle(&*backend), TRIANGLE);
         let log = fs::read_to_string(folder.path().join("log")).unwrap();
         assert!(log.contains(&format!("{bits}-bit proxy with my setting")), "{log}");
+    }
+}
+
+#[test]
+#[ignore = "needs Wine, mingw-w64 and `cargo xtask probe`"]
+fn a_dll_may_open_a_console_and_reopen_the_standard_streams() {
+    let folder = folder();
+    let backend = open(&proxy(folder.path(), "x86_64", "console", &[])).unwrap();
+    assert_eq!([draw_triangle(&*backend), draw_triangle(&*backend)], [TRIANGLE; 2]);
+}
+
+#[test]
+#[ignore = "needs Wine, mingw-w64 and `cargo xtask probe`"]
+fn a_driver_is_tested_as_it_is_configured_and_the_summary_says_how() {
+    let folder = folder();
+    proxy(folder.path(), "x86_64", "my setting", &[]);
+    let run = || fogcheck(&folder, "run --backend d3d9 --dll d3d9.dll --driver-log log --filter light.sum.clamped");
+    let printed = expect(run().env_remove("WINE_D3D_CONFIG"), 0, r#"dxvk.conf="my setting""#);
+    assert!(printed.contains(&format!("DLL: {}", folder.path().join("d3d9.dll").display())), "{printed}");
+    assert!(fs::read_to_string(folder.path().join("log")).unwrap().contains("WINE_D3D_CONFIG is not set"));
+
+    let printed =
+        expect(run().env("WINE_D3D_CONFIG", "csmt=0").env("DXVK_CONFIG", "a = b"), 0, r#"DXVK_CONFIG="a = b""#);
+    assert!(printed.contains(r#"WINE_D3D_CONFIG="csmt=0""#), "{printed}");
+}
+
+#[test]
+#[ignore = "needs Wine, mingw-w64 and `cargo xtask probe`"]
+fn a_dll_that_wine_built_leaves_no_copy() {
+    let (folder, cache) = (folder(), tempfile::tempdir().unwrap());
+    let dll = proxy(folder.path(), "x86_64", "", &[]);
+    let mut image = fs::read(&dll).unwrap();
+    image[64..96].copy_from_slice(b"Wine builtin DLL\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0");
+    fs::write(&dll, image).unwrap();
+    for (config, status) in [("sound", 0), ("crash", 2)] {
+        fs::write(folder.path().join("dxvk.conf"), config).unwrap();
+        let mut run =
+            fogcheck(&folder, "run --backend d3d9 --dll d3d9.dll --driver-log log --filter light.sum.clamped");
+        expect(run.env("XDG_CACHE_HOME", cache.path()), status, "");
+        assert!(fs::read_to_string(folder.path().join("log")).unwrap().contains(&format!("proxy with {config}")));
+        assert_eq!(expect(Command::new("find").arg(cache.path()).args(["-name", "fogcheck-*.dll"]), 0, ""), "");
     }
 }
 
@@ -130,6 +172,45 @@ fn the_users_prefix_is_left_alone_and_a_half_made_one_is_made_again() {
     assert!(!folder.path().join("mine").exists());
 }
 
+/// Runs the probe on the scenes that were exported to `folder`, as on a machine without fogcheck.
+fn capture_alone(folder: &TempDir, options: &str) {
+    let probe = Path::new(cli::FOGCHECK).ancestors().nth(2).unwrap().join("probe/fogcheck-probe64.exe");
+    let script = format!(r#"wine "$0" {options} fogcheck-scenes.jsonl && wineserver -w"#);
+    let mut alone = Command::new("xvfb-run");
+    alone.args(["-a", "sh", "-c", &script]).arg(probe);
+    alone
+        .env("WINEPREFIX", folder.path().join("prefix"))
+        .env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
+    expect(alone.current_dir(folder), 0, "fogcheck-capture.jsonl.gz");
+}
+
+#[test]
+#[ignore = "needs Wine, mingw-w64, xvfb-run and `cargo xtask probe`"]
+fn a_refusal_a_crash_and_a_hang_each_cost_one_case_live_and_in_a_capture() {
+    let expected = [
+        ("fog.table.w.exp2.perspective", Status::Timeout),
+        ("fog.vertex.range.linear.perspective", Status::Crash),
+        ("light.sum.clamped", Status::Pass),
+        ("open.negative-density.table", Status::Info),
+    ];
+    let cases = expected.map(|(case, _)| format!("--filter {case}")).join(" ");
+    let folder = tempfile::tempdir().unwrap();
+    proxy(folder.path(), "x86_64", "moody", &[]);
+    expect(
+        &mut fogcheck(&folder, &format!("run --backend d3d9 --dll d3d9.dll --timeout 10 --out live {cases}")),
+        1,
+        "",
+    );
+    expect(&mut fogcheck(&folder, &format!("export --out . {cases}")), 0, "");
+    capture_alone(&folder, "--dll d3d9.dll --timeout 10");
+    expect(&mut fogcheck(&folder, "verify fogcheck-capture.jsonl.gz --out far"), 1, "");
+    for run in ["live", "far"] {
+        let rows = Run::read(&folder.path().join(run)).unwrap().rows;
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| (&*row.case, row.status))), expected);
+        assert!(rows[3].detail.starts_with("seen: a refusal"), "{rows:?}");
+    }
+}
+
 #[test]
 #[ignore = "needs Wine, xvfb-run and `cargo xtask probe`"]
 fn the_probe_alone_gives_the_rows_of_a_live_run() {
@@ -138,14 +219,7 @@ fn the_probe_alone_gives_the_rows_of_a_live_run() {
     let live = fogcheck(&folder, &format!("run --backend d3d9 --out live {CASES}")).output().unwrap().status;
     expect(&mut fogcheck(&folder, &format!("export --out . {CASES}")), 0, "");
 
-    let probe = Path::new(cli::FOGCHECK).ancestors().nth(2).unwrap().join("probe/fogcheck-probe64.exe");
-    let mut alone = Command::new("xvfb-run");
-    alone.args(["-a", "sh", "-c", r#"wine "$0" fogcheck-scenes.jsonl && wineserver -w"#]).arg(probe);
-    alone
-        .env("WINEPREFIX", folder.path().join("prefix"))
-        .env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=");
-    expect(alone.current_dir(&folder), 0, "fogcheck-capture.jsonl.gz");
-
+    capture_alone(&folder, "");
     expect(
         &mut fogcheck(&folder, "verify fogcheck-capture.jsonl.gz --out far"),
         live.code().unwrap(),

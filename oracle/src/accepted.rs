@@ -7,7 +7,7 @@ use crate::number::Number;
 use crate::pipeline::{Trail, note_formula, table_factor, vertex_factor};
 use crate::profile::Bounds;
 use crate::reference::batch;
-use crate::{Fog, FogMode, FogStage, Formula, Profile, Quirks, Range, Set, reference};
+use crate::{Fog, FogMode, FogStage, Formula, Profile, Quirks, Range, Rule, Set, Setting, reference};
 
 /// The values that a profile accepts: one range, or one for each side of a branch that rounding can send either way.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +66,7 @@ impl Formula {
     /// ```
     pub fn accepted(&self, input: f32, profile: Profile) -> Accepted {
         let Some(bounds) = profile.bounds() else { return Accepted(vec![Range::exactly(self.reference(input))]) };
-        if !(input.is_finite() && self.is_defined()) {
+        if self.check_at(input).is_err() {
             return Accepted(vec![Range::ANYTHING]);
         }
         let at_vertex = Interval::new(input, bounds.vertex);
@@ -84,20 +84,23 @@ impl Formula {
         Accepted(intervals.expect("a formula has at most two branches").into_iter().map(Range::of).collect())
     }
 
-    /// Whether Direct3D defines the formula for its parameters.
-    pub(crate) fn is_defined(&self) -> bool {
-        let is_size = |value: f32| (0.0..f32::INFINITY).contains(&value);
+    /// The unsettled question whose answer decides the value at `input`, if one does.
+    ///
+    /// ```
+    /// use fogcheck_oracle::{Fog, FogMode, Formula, Rule};
+    ///
+    /// let reversed = Formula::Fog(Fog { start: 1.0, end: 0.0, ..Fog::new(FogMode::Linear) });
+    /// assert_eq!(reversed.leans_on(0.5), Some(Rule::ReversedTable));
+    /// ```
+    pub fn leans_on(&self, input: f32) -> Option<Rule> {
         match *self {
-            Self::Fog(Fog { mode: FogMode::Linear, start, end, .. }) => start.is_finite() && end.is_finite(),
-            Self::Fog(fog) => is_size(fog.density),
-            Self::Attenuation(light) => {
-                let terms = [light.att0, light.att1, light.att2];
-                light.range >= 0.0 && terms.into_iter().all(is_size) && terms != [0.0; 3]
+            Self::Fog(Fog { mode: FogMode::Linear, stage: FogStage::Table, start, end, .. }) if start > end => {
+                Some(Rule::ReversedTable)
             }
-            Self::Spot(spot) => {
-                is_size(spot.falloff) && (0.0..=spot.phi).contains(&spot.theta) && spot.phi <= std::f32::consts::PI
+            Self::Fog(Fog { mode: FogMode::Linear, stage: FogStage::Table, start, end, .. }) => {
+                (start == end && input == end).then_some(Rule::AtEqual)
             }
-            Self::Blend(blend) => blend.color.is_finite() && blend.fog_color.is_finite(),
+            _ => None,
         }
     }
 }
@@ -105,7 +108,7 @@ impl Formula {
 /// The factor under each candidate of the unsettled questions that the formula raises.
 fn fog_factors(fog: &Fog, distance: f32, bounds: &'static Bounds) -> Vec<Interval> {
     let run = |quirks: Quirks| {
-        let mut trail = Trail::new(bounds, true, quirks);
+        let mut trail = Trail::new(bounds, Setting { quirks, ..Setting::PLAIN });
         let factor = match fog.stage {
             FogStage::Table => {
                 note_formula(fog, &mut trail);

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{LightType, PixelShader, VertexShader};
-use crate::{Scene, Source, TargetFormat};
+use crate::scene::{LightType, PixelShader, VertexShader, VertexType};
+use crate::{FormulaKind, Scene, Source, TargetFormat};
 
 /// One capability of a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -98,13 +98,28 @@ pub struct Capabilities {
     pub targets: BTreeSet<TargetFormat>,
     /// Those of them with `D3DUSAGE_QUERY_POSTPIXELSHADER_BLENDING`.
     pub blendable_targets: BTreeSet<TargetFormat>,
+    /// Whether it transforms and lights on the CPU, as with `D3DCREATE_SOFTWARE_VERTEXPROCESSING`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub software_vertex_processing: bool,
+    /// Whether its driver was written before Direct3D 9, which shows as a lack of `D3DDEVCAPS2_STREAMOFFSET`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_older_driver: bool,
+    /// `MaxVertexW`, if it has such a limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_vertex_w: Option<u64>,
 }
 
 impl Capabilities {
     /// A device that can do everything.
     pub fn full() -> Self {
         let targets = BTreeSet::from(TargetFormat::ALL);
-        Self { features: Feature::ALL.into(), max_lights: 32, blendable_targets: targets.clone(), targets }
+        Self {
+            features: Feature::ALL.into(),
+            max_lights: 32,
+            blendable_targets: targets.clone(),
+            targets,
+            ..Self::default()
+        }
     }
 
     /// Whether the device has `feature`.
@@ -116,13 +131,26 @@ impl Capabilities {
 impl Scene {
     /// The first thing that this valid scene needs and the device lacks, in words.
     pub fn missing_capability(&self, device: &Capabilities) -> Option<String> {
-        let needs_blending = self.alpha_blend.is_some() || matches!(Source::of(self), Source::Table(_));
+        use TargetFormat::{A8R8G8B8, R5G6B5, X8R8G8B8};
+        let is_table = matches!(Source::of(self), Source::Table(_));
+        // A device that claims vertex fog has it on the display's own formats at least.
+        let is_display_format = matches!(self.target, A8R8G8B8 | X8R8G8B8 | R5G6B5);
+        let needs_blending = self.alpha_blend.is_some() || is_table || (self.is_fogged() && !is_display_format);
+        let takes_w = is_table && !self.has_affine_projection() && device.has(Feature::WFog);
+        let has_input_w = self.is_fixed_function() && self.vertex_type == VertexType::Xyzw;
         if !device.targets.contains(&self.target) {
             Some(format!("the target format {:?}", self.target))
         } else if needs_blending && !device.blendable_targets.contains(&self.target) {
             Some(format!("post-pixel-shader blending on {:?}", self.target))
         } else if self.is_lit() && self.lighting.lights.len() > device.max_lights as usize {
             Some(format!("more than {} active lights", device.max_lights))
+        } else if has_input_w && (device.software_vertex_processing || !device.has(Feature::Ps30)) {
+            Some(
+                "ps_3_0 or hardware vertex processing, without which fixed function need not take a position's w"
+                    .into(),
+            )
+        } else if let Some(most) = device.max_vertex_w.filter(|&most| takes_w && self.largest_w() > most as f32) {
+            Some(format!("W fog beyond its MaxVertexW of {most}"))
         } else {
             let missing = self.features(device).find(|&feature| !device.has(feature));
             missing.map(|feature| format!("the capability {feature:?}"))
@@ -131,10 +159,9 @@ impl Scene {
 
     fn features(&self, device: &Capabilities) -> impl Iterator<Item = Feature> {
         let source = Source::of(self);
-        let is_fogged = !matches!(source, Source::Disabled | Source::ShaderModel3);
+        let is_fogged = self.is_fogged();
         let (is_table, is_vertex) = (matches!(source, Source::Table(_)), matches!(source, Source::Vertex(_)));
         let takes_z = self.has_affine_projection() || !device.has(Feature::WFog);
-        let has_light = |kind| self.is_lit() && self.lighting.lights.iter().any(|light| light.kind == kind);
         let needs = [
             (Feature::FogTable, is_table),
             (Feature::ZFog, is_table && takes_z),
@@ -145,8 +172,8 @@ impl Scene {
             (Feature::PointsAndLines, self.vertices.len() < 3),
             (Feature::FogInFvf, self.vertices[0].fog_element.is_some()),
             (Feature::DepthBias, self.depth_bias != 0.0),
-            (Feature::PositionalLights, has_light(LightType::Point) || has_light(LightType::Spot)),
-            (Feature::DirectionalLights, has_light(LightType::Directional)),
+            (Feature::PositionalLights, self.uses(FormulaKind::Attenuation)),
+            (Feature::DirectionalLights, self.has_light(LightType::Directional)),
             (Feature::LocalViewer, self.is_lit() && self.specular_enable && self.lighting.local_viewer),
             (Feature::VertexBlending, self.second_world.is_some()),
             (Feature::SecondTarget, self.second_target),

@@ -5,36 +5,8 @@ use std::cell::OnceCell;
 use crate::forks::Forks;
 use crate::interval::Interval;
 use crate::pipeline::{Pipeline, Shaded, Trail};
-use crate::profile::{Bounds, FP32};
-use crate::{Capabilities, Feature, Grade, Pixel, Profile, Quirk, Quirks, Range, Rule, Scene, Set, Source};
-
-/// What the oracle assumes about the implementation that it judges.
-#[derive(Clone, Copy, Debug)]
-pub struct Setting {
-    /// The error that it may have.
-    pub profile: Profile,
-    /// The variants that it follows, and the candidates to take the reference from.
-    pub quirks: Quirks,
-    /// Whether it has `D3DPRASTERCAPS_WFOG`.
-    pub has_w_fog: bool,
-}
-
-impl Setting {
-    /// A device with these capabilities and no quirks.
-    pub fn new(profile: Profile, capabilities: &Capabilities) -> Self {
-        Self { profile, quirks: Set::EMPTY, has_w_fog: capabilities.has(Feature::WFog) }
-    }
-
-    fn trail(&self, bounds: &'static Bounds, quirks: Quirks) -> Trail {
-        Trail::new(bounds, self.has_w_fog, quirks)
-    }
-}
-
-impl Default for Setting {
-    fn default() -> Self {
-        Self::new(Profile::default(), &Capabilities::full())
-    }
-}
+use crate::profile::FP32;
+use crate::{FogMode, Grade, Pixel, Quirk, Quirks, Range, Rule, Scene, Set, Setting, Source, Undefined};
 
 /// One way for a pixel to be right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +26,7 @@ pub enum Outcome {
     Fail,
     /// It still holds the background.
     NotDrawn,
-    /// Anything would have been accepted.
+    /// Any colour, or any fog factor, would have been accepted.
     Undecided,
 }
 
@@ -100,7 +72,7 @@ pub struct Steps {
 /// A scene under one set of quirks.
 struct Candidate<'a> {
     reference: Pipeline<'a, f32>,
-    /// One pipeline for each way through the doubtful branches; none under [`Profile::Exact`].
+    /// One pipeline for each way through the doubtful branches; none under the exact profile.
     bounded: Vec<Pipeline<'a, Interval>>,
     trail: Trail,
     is_open: bool,
@@ -108,31 +80,43 @@ struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     fn new(scene: &'a Scene, setting: &Setting, quirks: Quirks) -> Self {
-        let mut trail = setting.trail(&FP32, quirks);
+        let setting = Setting { quirks, ..*setting };
+        let mut trail = Trail::new(&FP32, setting);
         let reference = Pipeline::new(scene, &mut trail, &mut Forks::default());
         let bounded = match setting.profile.bounds() {
-            Some(bounds) => Forks::outcomes(|forks| Pipeline::new(scene, &mut setting.trail(bounds, quirks), forks)),
+            Some(bounds) => Forks::outcomes(|forks| Pipeline::new(scene, &mut Trail::new(bounds, setting), forks)),
             None => Some(Vec::new()),
         };
         let is_open = bounded.is_none() || trail.rules.iter().any(|rule| rule.grade == Grade::Open);
         Self { reference, bounded: bounded.unwrap_or_default(), trail, is_open }
     }
 
-    fn samples(&self, scene: &Scene, at: [u32; 2]) -> impl Iterator<Item = Sample> {
+    fn ways(&self, scene: &Scene, at: [u32; 2]) -> impl Iterator<Item = Way> {
         let target = scene.target;
         let color = self.reference.shade(at).color;
         let reference = target.encode(color.map(|value| if value.is_nan() { f32::NAN } else { value }));
         let bounded = self.bounded.iter().map(move |pipeline| {
-            let color = pipeline.shade(at).color;
-            std::array::from_fn(|i| {
-                target
-                    .channels()
-                    .get(i)
-                    .map_or(Range::ONE, |&code| Range::stored(color[i], code, pipeline.bounds.conversion))
-            })
+            let Shaded { color, factor, .. } = pipeline.shade(at);
+            let stored = |i: usize, &encoding| Range::stored(color[i], encoding, pipeline.bounds.conversion);
+            let accepted = std::array::from_fn(|i| target.channels().get(i).map_or(Range::ONE, |it| stored(i, it)));
+            (accepted, factor.is_some_and(|factor| Range::of(factor).covers_all_colors()))
         });
-        let exact = self.bounded.is_empty().then(|| target.decode(reference).map(Range::exactly));
-        bounded.chain(exact).map(move |accepted| Sample { reference, accepted })
+        let exact = self.bounded.is_empty().then(|| (target.decode(reference).map(Range::exactly), false));
+        let way = move |(accepted, takes_any_factor)| Way { sample: Sample { reference, accepted }, takes_any_factor };
+        bounded.chain(exact).map(way)
+    }
+}
+
+/// One way for a pixel to be right, with how little it may say.
+#[derive(Clone, Copy)]
+struct Way {
+    sample: Sample,
+    takes_any_factor: bool,
+}
+
+impl Way {
+    fn takes_any_color(&self) -> bool {
+        self.sample.accepted[..3].iter().all(|range| range.covers_all_colors())
     }
 }
 
@@ -183,13 +167,63 @@ impl<'a> Expectation<'a> {
     pub fn sample(&self, at: [u32; 2]) -> Sample {
         let hull =
             |a: Sample, b: Sample| Sample { accepted: [0, 1, 2, 3].map(|i| a.accepted[i].hull(b.accepted[i])), ..a };
-        self.usual.samples(self.scene, at).reduce(hull).expect("a candidate has at least one sample")
+        self.usual.ways(self.scene, at).map(|way| way.sample).reduce(hull).expect("a candidate has at least one sample")
     }
 
     /// Every way for a pixel to be right, those under the setting's own quirks first.
     pub fn samples(&self, at: [u32; 2]) -> impl Iterator<Item = Sample> {
+        self.ways(at).map(|way| way.sample)
+    }
+
+    fn ways(&self, at: [u32; 2]) -> impl Iterator<Item = Way> {
         let others = std::iter::once_with(|| self.others.get_or_init(|| self.other_candidates())).flatten();
-        std::iter::once(&self.usual).chain(others).flat_map(move |candidate| candidate.samples(self.scene, at))
+        std::iter::once(&self.usual).chain(others).flat_map(move |candidate| candidate.ways(self.scene, at))
+    }
+
+    /// What to change in the scene, if a pixel of it is [`Outcome::Undecided`].
+    pub fn why_undecided(&self, at: [u32; 2]) -> Undefined {
+        let trail = &self.usual.trail;
+        // A light with a bad field often goes on to divide by zero, so the field comes first.
+        let cause = trail.rules.iter().find_map(|rule| self.scene.cause_of(rule)).or(trail.undefined.clone());
+        cause.unwrap_or_else(|| match self.ways(at).find(|way| way.takes_any_factor || way.takes_any_color()) {
+            _ if self.is_open() => {
+                Undefined::new("lighting.lights", "has too many lights within rounding of a range or a cone's edge")
+            }
+            Some(Way { takes_any_factor: true, .. }) => {
+                let is_linear = Source::of(self.scene).mode() == Some(FogMode::Linear);
+                let field = if is_linear { "fog.end - fog.start" } else { "fog.density" };
+                Undefined::new(field, "lets rounding give any factor at this distance")
+            }
+            Some(_) if self.scene.is_lit() => {
+                Undefined::new("lighting", "has values that let rounding give any colour")
+            }
+            _ => Undefined::new("vertices", "lie where rounding and clipping decide what is drawn"),
+        })
+    }
+
+    /// The unsettled questions that the scene's verdict leans on: another answer to each would give another pixel, and
+    /// both are accepted. The corners and the middle of the samples speak for all of them.
+    pub fn leans_on(&self) -> Set<Rule> {
+        let (scene, area) = (self.scene, self.scene.sample_area());
+        let (right, bottom) = (area.right() - 1, area.bottom() - 1);
+        let places = [area.centre(), [area.x, area.y], [right, area.y], [area.x, bottom], [right, bottom]];
+        let places = &places[..if area.area() == 1 { 1 } else { places.len() }];
+        let mut rules = self.usual.trail.widened_by;
+        for quirk in self.usual.trail.asked.iter().filter(|quirk| !quirk.is_variant()) {
+            let setting = Setting { quirks: self.setting.quirks.toggled(quirk), ..self.setting };
+            let other = Pipeline::<f32>::new(scene, &mut Trail::new(&FP32, setting), &mut Forks::default());
+            let is_apart = |&at: &[u32; 2]| {
+                let color = other.shade(at).color;
+                color != self.usual.reference.shade(at).color && {
+                    let (pixel, accepted) = (scene.target.decode(scene.target.encode(color)), self.sample(at).accepted);
+                    (0..4).any(|i| !accepted[i].contains(pixel[i]))
+                }
+            };
+            if places.iter().any(is_apart) {
+                rules = rules.with(quirk.rule);
+            }
+        }
+        rules
     }
 
     /// Judges the pixel that an implementation drew at `at`.
@@ -197,21 +231,26 @@ impl<'a> Expectation<'a> {
         let target = self.scene.target;
         let actual = target.decode(pixel);
         let mut nearest: Option<Verdict> = None;
-        for sample in self.samples(at) {
+        for way @ Way { sample, .. } in self.ways(at) {
             let excesses = [0, 1, 2, 3].map(|i| sample.accepted[i].excess(actual[i]));
             let channel = (1..4).fold(0, |worst, i| if excesses[i] > excesses[worst] { i } else { worst });
             let reference = target.decode(sample.reference);
             let error = (0..4).map(|i| Range::exactly(reference[i]).excess(actual[i])).fold(0.0, f32::max);
             let verdict = |outcome| Verdict { outcome, sample, channel, excess: excesses[channel], error };
-            if self.is_open() || sample.accepted[..3].iter().all(|range| range.covers_all_colors()) {
+            if self.is_open() || way.takes_any_color() {
                 return verdict(Outcome::Undecided);
             } else if excesses[channel] == 0.0 {
-                return verdict(Outcome::Pass);
+                return verdict(if way.takes_any_factor { Outcome::Undecided } else { Outcome::Pass });
             } else if nearest.is_none_or(|nearest| excesses[channel] < nearest.excess) {
                 nearest = Some(verdict(if pixel == target.background() { Outcome::NotDrawn } else { Outcome::Fail }));
             }
         }
-        nearest.expect("a candidate has at least one sample")
+        let nearest = nearest.expect("a candidate has at least one sample");
+        let may_be_missed = || self.usual.bounded.iter().any(|pipeline| pipeline.may_miss(at));
+        match nearest.outcome {
+            Outcome::NotDrawn if may_be_missed() => Verdict { outcome: Outcome::Undecided, ..nearest },
+            _ => nearest,
+        }
     }
 
     /// The values on the way to a pixel, under the setting's own quirks.

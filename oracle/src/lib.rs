@@ -23,11 +23,13 @@
 
 mod accepted;
 mod capabilities;
+mod citation;
 mod expectation;
 mod forks;
 mod format;
 mod formula;
 mod interval;
+mod limitation;
 mod number;
 mod older;
 mod pipeline;
@@ -38,16 +40,20 @@ pub mod reference;
 mod rule;
 pub mod scene;
 mod set;
+mod setting;
 mod shipped;
 mod source;
 #[cfg(test)]
 mod tests;
+mod undefined;
 
 pub use accepted::Accepted;
 pub use capabilities::{Capabilities, Feature};
-pub use expectation::{Expectation, Outcome, Sample, Setting, Step, Steps, Verdict};
+pub use citation::Citation;
+pub use expectation::{Expectation, Outcome, Sample, Step, Steps, Verdict};
 pub use format::{Encoding, Pixel, TargetFormat};
 pub use formula::{Attenuation, Blend, Fog, FogMode, FogStage, Formula, FormulaKind, Spot};
+pub use limitation::{Limitation, LimitationRow};
 pub use older::OlderDevice;
 pub use profile::Profile;
 pub use quirk::{Quirk, QuirkRow, Quirks};
@@ -55,4 +61,6 @@ pub use range::Range;
 pub use rule::{Grade, Rule, RuleRow};
 pub use scene::Scene;
 pub use set::{Member, Set};
+pub use setting::Setting;
 pub use source::Source;
+pub use undefined::Undefined;

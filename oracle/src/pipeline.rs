@@ -2,63 +2,34 @@
 
 mod color;
 mod coverage;
+mod curve;
 mod factor;
 mod lighting;
+mod normal;
 mod raster;
+mod trail;
 mod transform;
 
 use color::Colors;
+pub(crate) use curve::{note_formula, table_factor, vertex_factor};
 use factor::Factor;
-pub(crate) use factor::{note_formula, table_factor, vertex_factor};
 use raster::Raster;
 pub(crate) use raster::Weights;
+pub(crate) use trail::Trail;
 use transform::Placed;
 
 use crate::forks::Forks;
 use crate::number::Number;
 use crate::profile::{Bounds, FRAME_BLEND_STEPS};
-use crate::scene::{AlphaBlend, Argb, BACKGROUND, PixelShader, StateRoute};
-use crate::{Encoding, Quirk, Quirks, Rule, Scene, Set};
-
-/// What one run through the pipeline assumes, and which rules and quirks it meets on the way.
-pub(crate) struct Trail {
-    pub bounds: &'static Bounds,
-    pub has_w_fog: bool,
-    quirks: Quirks,
-    pub asked: Quirks,
-    pub rules: Set<Rule>,
-}
-
-impl Trail {
-    pub fn new(bounds: &'static Bounds, has_w_fog: bool, quirks: Quirks) -> Self {
-        Self { bounds, has_w_fog, quirks, asked: Set::EMPTY, rules: Set::EMPTY }
-    }
-
-    /// Notes that `rule` bears on the scene if `applies`, and returns `applies`.
-    pub fn when(&mut self, applies: bool, rule: Rule) -> bool {
-        if applies {
-            self.meet(rule);
-        }
-        applies
-    }
-
-    pub fn meet(&mut self, rule: Rule) {
-        self.rules = self.rules.with(rule);
-    }
-
-    /// Whether this run has `quirk`. The run without it, or with it, is then a candidate too.
-    pub fn has(&mut self, quirk: Quirk) -> bool {
-        self.meet(quirk.rule);
-        self.asked = self.asked.with(quirk);
-        self.quirks.has(quirk)
-    }
-}
+use crate::scene::{AlphaBlend, Argb, BACKGROUND, PixelShader, StateRoute, VertexType};
+use crate::{Encoding, Quirk, Quirks, Rule, Scene};
 
 /// A scene after its vertex stage.
 pub(crate) struct Pipeline<'a, N> {
     scene: &'a Scene,
     pub bounds: &'static Bounds,
     raster: Raster,
+    depths: [N; 3],
     colors: Colors<N>,
     factor: Option<Factor<N>>,
     texture: Option<[N; 4]>,
@@ -89,21 +60,30 @@ fn unpack<N: Number>(color: Argb, like: N) -> [N; 4] {
 
 impl<'a, N: Number> Pipeline<'a, N> {
     pub fn new(scene: &'a Scene, trail: &mut Trail, forks: &mut Forks) -> Self {
+        trail.start(scene);
         let placed: Vec<Placed<N>> = transform::place(scene, trail);
         let colors = Colors::new(scene, &placed, trail, forks);
         let factor = Factor::new(scene, &placed, &colors, trail);
         note_pixel_stage(scene, factor.is_some(), trail);
+        if placed.iter().all(|vertex| vertex.rhw.middle() == 0.0) && varies(scene, &colors, factor.as_ref()) {
+            trail.give_up("w", "is 0 at every vertex, so their colours or factors can't be interpolated");
+        }
+        if let Err(cause) = scene.check_finite(trail.rules) {
+            trail.meet(Rule::NonFinite);
+            trail.undefined = Some(cause);
+        }
         let zero = N::new(0.0, trail.bounds.pixel);
         Self {
             scene,
             bounds: trail.bounds,
             raster: Raster::new(&placed, trail.bounds),
+            depths: corners(&placed).map(|vertex| vertex.depth),
             colors,
             factor,
             texture: scene.texture.map(|texel| unpack(texel, zero)),
             fog_color: unpack(scene.fog.color, zero),
             // The pixel stage may rely only on what the trail knows about.
-            quirks: trail.asked.iter().filter(|&quirk| trail.quirks.has(quirk)).collect(),
+            quirks: trail.quirks_in_effect(),
         }
     }
 
@@ -151,6 +131,15 @@ impl<'a, N: Number> Pipeline<'a, N> {
         Shaded { distance, factor, unfogged, color: self.blend_with_target(color) }
     }
 
+    /// Whether rounding or clipping can keep a correct rasteriser from drawing the pixel.
+    pub fn may_miss(&self, at: [u32; 2]) -> bool {
+        let is_outside = |depth: N| depth.ends()[0] < 0.0 || depth.ends()[1] > 1.0;
+        let may_be_clipped = !self.scene.escapes_clipping()
+            && self.depths.into_iter().any(is_outside)
+            && is_outside(N::interpolate(self.depths, &self.raster.screen_weights(at)));
+        may_be_clipped || self.raster.may_miss(self.scene.vertex_type == VertexType::XyzRhw)
+    }
+
     fn add_specular(&self, color: N, specular: N) -> N {
         if self.quirks.has(Quirk::UnclampedSum) { color + specular } else { (color + specular).saturate() }
     }
@@ -183,10 +172,17 @@ impl<'a, N: Number> Pipeline<'a, N> {
     }
 }
 
+/// Whether something that is interpolated with perspective, and reaches the pixel, differs between the vertices.
+fn varies<N: Number>(scene: &Scene, colors: &Colors<N>, factor: Option<&Factor<N>>) -> bool {
+    let differ = |values: &[N; 3]| values.iter().any(|value| value.ends() != values[0].ends());
+    colors.diffuse.iter().any(differ)
+        || (scene.specular_enable && colors.specular[..3].iter().any(differ))
+        || matches!(factor, Some(Factor::PerVertex { factors, .. }) if differ(factors))
+}
+
 /// Notes the rules, and asks about the quirks, that [`Pipeline::shade`] will meet.
 fn note_pixel_stage(scene: &Scene, is_fogged: bool, trail: &mut Trail) {
     trail.when(scene.set_by != StateRoute::Calls, Rule::CurrentState);
-    trail.when(scene.has_non_finite_number(), Rule::NonFinite);
     let mut ask = |applies: bool, quirk| applies && trail.has(quirk);
     ask(true, Quirk::AffineColor);
     ask(scene.specular_enable, Quirk::UnclampedSum);

@@ -104,6 +104,13 @@ pub(crate) const BYTE: f64 = 1.0 / 255.0;
 pub(crate) const FRAME_BLEND_STEPS: f64 = 2.0;
 /// How far along a line its values may be taken, in pixels (policy: Direct3D 9 does not define it).
 pub(crate) const LINE_SLIDE: f64 = 1.0;
+/// How many fraction bits a colour keeps on its way to an integer target. AMD's GPUs hand it over as binary16, rounded
+/// towards zero (Mesa: `ac_choose_spi_color_formats`), and the nearest code to that is stored.
+pub(crate) const EXPORT_FRACTION_BITS: u32 = 10;
+/// How far from the target's corner every rasteriser takes a vertex as it is, in pixels (policy).
+pub(crate) const GUARD_BAND: f64 = 4096.0;
+/// How far clipping may move a primitive that leaves the guard band, relative to its reach (policy: one reciprocal).
+pub(crate) const CLIPPING_ERROR: f64 = bits(21);
 
 const BINARY32: Unit = Unit {
     fraction_bits: 23, // D3D11

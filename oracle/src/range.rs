@@ -4,6 +4,7 @@ use half::f16;
 
 use crate::Encoding;
 use crate::interval::Interval;
+use crate::profile::EXPORT_FRACTION_BITS;
 
 /// The values from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +65,9 @@ impl Range {
         match encoding {
             Encoding::Unorm(max) => {
                 let steps = |value: f32| f64::from(value.clamp(0.0, 1.0)) * f64::from(max);
-                let codes = [(steps(low) - conversion).ceil(), (steps(high) + conversion).floor()];
+                let exported = f32::from_bits(low.to_bits() & u32::MAX << (23 - EXPORT_FRACTION_BITS));
+                let least = (steps(low) - conversion).min(steps(exported) - 0.5);
+                let codes = [least.ceil(), (steps(high) + conversion).floor()];
                 let [low, high] = codes.map(|code| encoding.decode(max.min(code as u32)));
                 Self { low, high }
             }

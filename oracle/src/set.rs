@@ -2,7 +2,24 @@
 
 use std::marker::PhantomData;
 
-/// A fieldless enum of at most 128 values.
+/// A fieldless enum of at most 128 values. A [`Set`] of a larger one does not compile:
+///
+/// ```compile_fail,E0080
+/// use fogcheck_oracle::{Member, Set};
+///
+/// #[derive(Clone, Copy)]
+/// struct Many(usize);
+///
+/// impl Member for Many {
+///     const ALL: &[Self] = &[Self(0); 129];
+///
+///     fn index(self) -> usize {
+///         self.0
+///     }
+/// }
+///
+/// let _ = Set::<Many>::EMPTY;
+/// ```
 pub trait Member: Copy + 'static {
     /// Every value, in order.
     const ALL: &[Self];
@@ -17,7 +34,11 @@ pub struct Set<T>(u128, PhantomData<T>);
 
 impl<T: Member> Set<T> {
     /// The set without members.
-    pub const EMPTY: Self = Self(0, PhantomData);
+    pub const EMPTY: Self = {
+        // Every set grows from this one.
+        assert!(T::ALL.len() <= u128::BITS as usize, "a Set holds at most 128 members");
+        Self(0, PhantomData)
+    };
 
     /// Whether `member` is in the set.
     pub fn has(self, member: T) -> bool {

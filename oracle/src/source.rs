@@ -1,7 +1,7 @@
 //! Where the fog factor comes from.
 
-use crate::scene::{IDENTITY, PixelShader, VertexType};
-use crate::{FogMode, Rule, Scene};
+use crate::scene::{IDENTITY, LightType, PixelShader, VertexType};
+use crate::{FogMode, FormulaKind, Rule, Scene};
 
 /// Where a scene's fog factor comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Source {
     OFog,
     /// The alpha of the vertex shader's `oD1`.
     OD1,
-    /// The vertex shader writes neither, so the factor is 0.
+    /// The vertex shader writes neither.
     Unwritten,
     /// A formula at each vertex.
     Vertex(FogMode),
@@ -40,6 +40,14 @@ impl Source {
             (_, Some(_), _) => Self::Unwritten,
             (_, _, Some(mode)) => Self::Vertex(mode),
             (None, None, None) => Self::SpecularAlpha,
+        }
+    }
+
+    /// The formula that makes the factor, if one does.
+    pub fn mode(self) -> Option<FogMode> {
+        match self {
+            Self::Table(mode) | Self::Vertex(mode) => Some(mode),
+            _ => None,
         }
     }
 
@@ -65,9 +73,39 @@ impl Scene {
         self.vertex_shader.is_none() && self.vertex_type != VertexType::XyzRhw
     }
 
+    /// Whether a vertex shader is bound, and the vertices don't bypass it.
+    pub(crate) fn runs_vertex_shader(&self) -> bool {
+        self.vertex_shader.is_some() && self.vertex_type != VertexType::XyzRhw
+    }
+
     /// Whether lighting replaces the vertices' colours.
     pub fn is_lit(&self) -> bool {
         self.lighting.enable && self.is_fixed_function()
+    }
+
+    /// Whether Direct3D blends fog into the pixels.
+    pub fn is_fogged(&self) -> bool {
+        !matches!(Source::of(self), Source::Disabled | Source::ShaderModel3)
+    }
+
+    /// Whether a light of this type shines on the vertices.
+    pub fn has_light(&self, kind: LightType) -> bool {
+        self.is_lit() && self.lighting.lights.iter().any(|light| light.kind == kind)
+    }
+
+    /// Whether the scene tests fog or a light, as against their absence.
+    pub fn has_fog_or_light(&self) -> bool {
+        self.is_fogged() || (self.is_lit() && !self.lighting.lights.is_empty())
+    }
+
+    /// Whether this formula is on the way to the scene's pixels.
+    pub fn uses(&self, formula: FormulaKind) -> bool {
+        match formula {
+            FormulaKind::Fog => Source::of(self).mode().is_some(),
+            FormulaKind::Attenuation => self.has_light(LightType::Point) || self.has_light(LightType::Spot),
+            FormulaKind::Spot => self.has_light(LightType::Spot),
+            FormulaKind::Blend => self.is_fogged(),
+        }
     }
 
     /// Whether the projection's fourth column is (0, 0, 0, 1).

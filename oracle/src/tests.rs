@@ -8,7 +8,9 @@ mod files;
 mod fog;
 mod golden;
 mod lights;
+mod reach;
 mod refusals;
+mod undefined;
 mod verdicts;
 
 use crate::scene::{FogState, IDENTITY, Lighting, Matrix, Vertex, VertexShader, VertexType};

@@ -6,18 +6,24 @@ use std::path::Path;
 use crate::comparison::causes;
 use crate::findings::Cause;
 use crate::store::{cell, columns, optional, parse_kind, parse_status, read_file};
+use crate::subject::Subject;
 use crate::table::{Column, Record, Table, text_cell, to_csv};
 use crate::text::{counted, some_of};
-use crate::{CaseChange, Change, Comparison, Outcome, Result, Run, findings, write_atomically};
+use crate::{
+    CaseChange, Change, Comparison, Error, Outcome, Result, Row, Run, Setup, Status, USERS_PREFIX, findings,
+    write_atomically,
+};
 
-const COLUMNS: [&str; 6] = ["case", "status", "kind", "error_ceiling", "failed_samples_ceiling", "reason"];
+const COLUMNS: [&str; 7] =
+    ["case", "status", "kind", "error_ceiling", "failed_samples_ceiling", "reason", "unsettled_answer"];
 
 /// The known outcome of every case, passing ones too, so that one that is skipped or missing shows.
 ///
 /// The default is empty: [`Baseline::update`] then makes a first baseline.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Baseline {
-    /// Titles and comments above the header.
+    subject: Subject,
+    /// The user's titles and comments above the header.
     titles: Vec<String>,
     /// The names of the user's own columns.
     extra_columns: Vec<String>,
@@ -30,6 +36,8 @@ pub struct Baseline {
 struct Entry {
     ceiling: Outcome,
     reason: String,
+    /// What an `info` case saw, if that is known.
+    answer: String,
     /// The cells of the user's own columns, as they were: a formula there is the user's own.
     extra: Vec<String>,
     /// The comments just above the row.
@@ -41,14 +49,19 @@ impl Baseline {
         let contents = read_file(path)?;
         // Every column but the reason is required, or a misspelt one would silently lift a ceiling.
         let mut table = Table::new(&contents[..], &path.display().to_string(), &COLUMNS[..5])?;
-        let own @ [case, status, kind, error, failed_samples, reason] = columns(&table, COLUMNS);
+        let own @ [case, status, kind, error, failed_samples, reason, answer] = columns(&table, COLUMNS);
+        table.expect_labels_unless_first(&COLUMNS);
         let extra: Vec<_> = (0..table.header().len()).map(Column).filter(|column| !own.contains(column)).collect();
         let mut baseline = Self {
-            // Excel's "sep=;" would be wrong for the file that is written back.
-            titles: table.titles().iter().filter(|title| !title.starts_with("sep=")).cloned().collect(),
             extra_columns: extra.iter().map(|column| table.header()[column.0].clone()).collect(),
             ..Self::default()
         };
+        for title in table.titles() {
+            // Excel's "sep=;" would be wrong for the file that is written back.
+            if !title.starts_with("sep=") && !baseline.subject.read_line(title) {
+                baseline.titles.push(title.clone());
+            }
+        }
 
         let mut lines = BTreeMap::new();
         while let Some(record) = table.next_row_or_comment()? {
@@ -72,8 +85,15 @@ impl Baseline {
                 error: optional(&record, error, parse_error_ceiling)?,
                 failed_samples: optional(&record, failed_samples, Record::count)?,
             };
+            let has_ceilings = matches!(ceiling.status, Status::Fail | Status::Flaky);
+            if has_ceilings && [kind, error, failed_samples].into_iter().any(|column| record.ends_before(column)) {
+                return Err(record.error(
+                    "the row ends before its ceilings: give them, or keep the commas of their empty cells for no limit",
+                ));
+            }
             let entry = Entry {
                 ceiling,
+                answer: record.text(answer).to_owned(),
                 reason: record.text(reason).to_owned(),
                 extra: extra.iter().map(|&column| record.get(column).to_owned()).collect(),
                 comments: std::mem::take(&mut baseline.last_comments),
@@ -100,13 +120,29 @@ impl Baseline {
             let mut row = vec![cell(case)];
             row.extend(entry.ceiling.cells());
             row.push(text_cell(&entry.reason).into_owned());
+            row.push(cell(&entry.answer));
             row.extend(entry.extra.clone());
             rows.extend(comment_rows(&entry.comments));
             rows.push(row);
         }
         rows.extend(comment_rows(&self.last_comments));
-        let titles: String = self.titles.iter().flat_map(|title| [title, "\n"]).collect();
+        let titles = [self.titles.clone(), self.subject.lines()].concat();
+        let titles: String = titles.iter().flat_map(|title| [title, "\n"]).collect();
         write_atomically(path, &[titles.into_bytes(), to_csv(rows)].concat())
+    }
+
+    /// Refuses a run of another backend or profile. `path` is where the baseline was read from.
+    pub fn check_subject(&self, setup: &Setup, path: &Path) -> Result<()> {
+        let Some(mismatch) = self.subject.mismatch(setup) else { return Ok(()) };
+        Err(Error::Invalid(format!(
+            "the baseline {} is of another run: {mismatch}. Keep a baseline for each, or correct the lines above its header",
+            path.display()
+        )))
+    }
+
+    /// Whether the driver is known to hang on some cases.
+    pub fn lists_timeouts(&self) -> bool {
+        self.entries.values().any(|entry| entry.ceiling.status == Status::Timeout)
     }
 
     /// How `run` differs from the baseline.
@@ -120,10 +156,15 @@ impl Baseline {
         let changes = cases.into_iter().filter_map(|case| {
             let entry = self.entries.get(case);
             let outcomes @ [old, new] = [entry.map(|entry| entry.ceiling), run.row(case).map(Outcome::from)];
-            let change = Change::between(old, new)?;
+            let answers = entry.zip(run.row(case)).map(|(entry, row)| [entry.answer.clone(), answer_of(row)]);
+            let answers = answers.filter(|[then, now]| !then.is_empty() && !now.is_empty() && then != now);
+            let change = Change::between(old, new).or(answers.is_some().then_some(Change::Changed))?;
             let reason = entry.map(|entry| entry.reason.clone()).filter(|reason| !reason.is_empty());
             let old_cause = reason.map(|label| Cause { label, sentence: String::new() });
-            Some(CaseChange::new(case, change, outcomes, [old_cause.as_ref(), causes.get(case)]))
+            Some(CaseChange {
+                answers,
+                ..CaseChange::new(case, change, outcomes, [old_cause.as_ref(), causes.get(case)])
+            })
         });
 
         let unknown: Vec<&str> = self.entries.keys().map(String::as_str).filter(|case| !known.contains(case)).collect();
@@ -131,17 +172,23 @@ impl Baseline {
             let (count, names) = (counted(unknown.len(), "unknown case"), some_of(unknown.iter().copied()));
             format!("the baseline has {count}, misspelt or no longer in the suite: {names}")
         });
-        Comparison { warnings: Vec::from_iter(warning), changes: changes.collect() }
+        let mut warnings = self.subject.warnings(&run.setup);
+        warnings.extend(warning);
+        let unchecked = self.entries.keys().filter(|case| !selected(case)).count();
+        Comparison { warnings, changes: changes.collect(), unchecked }
     }
 
-    /// Records `run`, and drops the selected cases that it lacks. All that the user wrote about other cases is kept.
-    pub fn update(&mut self, run: &Run, selected: impl Fn(&str) -> bool) {
+    /// Records `run`, and drops the selected cases that the suite no longer has. All that the user wrote about other
+    /// cases is kept, and so are the rows of scene files that this run was not given.
+    pub fn update(&mut self, run: &Run, selected: impl Fn(&str) -> bool, known: &BTreeSet<&str>) {
+        self.subject = Subject::of(&run.setup);
         let causes = findings(run).causes();
         for row in &run.rows {
             let mut ceiling = Outcome::from(row).ceiling();
             let entry = self.entries.entry(row.case.clone()).or_insert_with(|| Entry {
                 ceiling,
                 reason: String::new(),
+                answer: String::new(),
                 extra: vec![String::new(); self.extra_columns.len()],
                 comments: Vec::new(),
             });
@@ -150,7 +197,7 @@ impl Baseline {
                 ceiling.error = entry.ceiling.error.and(ceiling.error);
                 ceiling.failed_samples = entry.ceiling.failed_samples.and(ceiling.failed_samples);
             }
-            entry.ceiling = ceiling;
+            (entry.ceiling, entry.answer) = (ceiling, answer_of(row));
             if is_filled_in(&entry.reason) {
                 entry.reason = match causes.get(row.case.as_str()) {
                     _ if !row.status.is_failure() => String::new(),
@@ -159,7 +206,7 @@ impl Baseline {
                 };
             }
         }
-        self.retain(|case| !selected(case) || run.row(case).is_some());
+        self.retain(|case| !selected(case) || known.contains(case) || case.starts_with(USERS_PREFIX));
     }
 
     /// The comments above a dropped case, which may head a section, go to the next case that stays.
@@ -175,6 +222,11 @@ impl Baseline {
         });
         self.last_comments.splice(..0, comments);
     }
+}
+
+/// What an `info` case saw, as it reads back from a file; nothing for any other.
+fn answer_of(row: &Row) -> String {
+    if row.status == Status::Info { crate::plain(&row.detail).trim().to_owned() } else { String::new() }
 }
 
 /// Whether a reason is empty or just as `update` wrote it, so that it may follow the diagnosis.

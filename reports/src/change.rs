@@ -17,7 +17,7 @@ pub enum Change {
     NewFailure,
     /// A known failure has a graver status or kind, a larger error, or more failed samples.
     Grew,
-    /// A case that passed is now skipped.
+    /// A case that passed or failed is now skipped.
     Skipped,
     Missing,
     Fixed,
@@ -81,7 +81,7 @@ impl Change {
         match (old.status, new.status) {
             (before, now) if before.is_failure() && now.is_failure() => Self::between_failures(old, new),
             (_, now) if now.is_failure() => Some(Self::NewFailure),
-            (Status::Pass, Status::Skip) => Some(Self::Skipped),
+            (before, Status::Skip) if before == Status::Pass || before.is_failure() => Some(Self::Skipped),
             (before, Status::Pass) if before.is_failure() => Some(Self::Fixed),
             (before, now) => (before != now).then_some(Self::Changed),
         }

@@ -15,6 +15,8 @@ pub struct Comparison {
     pub warnings: Vec<String>,
     /// Sorted by case.
     pub changes: Vec<CaseChange>,
+    /// How many rows of a baseline the run's filters and shard left out.
+    pub unchecked: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +25,8 @@ pub struct CaseChange {
     pub change: Change,
     pub old: Option<Outcome>,
     pub new: Option<Outcome>,
+    /// The old and the new answer to an unsettled question, if they differ.
+    pub answers: Option<[String; 2]>,
     pub(crate) cause: Cause,
 }
 
@@ -42,12 +46,13 @@ impl CaseChange {
         let ([old, new], [old_cause, new_cause]) = (outcomes, causes);
         let cause = new_cause.or(old_cause).filter(|_| !matches!(change, Change::Missing | Change::Added));
         let cause = cause.cloned().unwrap_or(Cause { label: change.name().to_owned(), sentence: String::new() });
-        Self { case: case.to_owned(), change, old, new, cause }
+        Self { case: case.to_owned(), change, old, new, answers: None, cause }
     }
 
     /// Such as `grew: fail (rule, error 0.1, 2 samples) -> crash`.
     pub fn describe(&self) -> String {
-        format!("{}: {} -> {}", self.change.name(), describe(self.old), describe(self.new))
+        let [old, new] = self.answers.clone().unwrap_or([self.old, self.new].map(describe));
+        format!("{}: {old} -> {new}", self.change.name())
     }
 }
 
@@ -76,7 +81,7 @@ impl Comparison {
             let change = Change::between(before.map(Outcome::ceiling), now).or(differs.then_some(Change::Changed))?;
             Some(CaseChange::new(case, change, outcomes, [old_causes.get(case), new_causes.get(case)]))
         });
-        Self { warnings: warnings(old, new), changes: changes.collect() }
+        Self { warnings: warnings(old, new), changes: changes.collect(), unchecked: 0 }
     }
 
     /// Whether anything got worse.
@@ -113,6 +118,8 @@ fn warnings(old: &Run, new: &Run) -> Vec<String> {
     }
     let settings = |Run { setup, .. }: &Run| {
         [
+            ("backend", setup.tested()),
+            ("configuration", setup.configuration_list()),
             ("profile", setup.profile.clone()),
             ("suite version", setup.suite_version.clone()),
             ("seed", setup.seed.to_string()),

@@ -14,6 +14,18 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
     #[error("can't write to the output folder {}: {cause}. Choose another with --out DIR", path.display())]
     OutputFolder { path: PathBuf, cause: io::Error },
+    #[error(
+        "{} is not as this command wrote it, and would be replaced: move it away, or choose another place",
+        path.display()
+    )]
+    NotOurs { path: PathBuf },
+    #[error(
+        "the last run into {} did not finish, so the results there are an earlier run's. Run again, or delete {} to \
+         read those",
+        marker.with_file_name("").display(),
+        marker.display()
+    )]
+    Unfinished { marker: PathBuf },
     #[error("{}", crate::plain(.0))]
     Invalid(String),
 }

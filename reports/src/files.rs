@@ -1,18 +1,36 @@
-//! Writes files so that a kill or a full disk never leaves half of one in place of an earlier one.
+//! Writes files so that neither a kill, a full disk nor a slip of the user's costs an earlier one.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 use crate::{Error, Result};
+
+/// Each file that fogcheck writes shows within this many bytes that it is fogcheck's.
+const MARK_REACH: u64 = 8 << 10;
 
 /// Creates the output folder and proves that it can be written, so that a run does not find out at its end.
 pub fn prepare_output(dir: &Path) -> Result<()> {
     fs::create_dir_all(dir)
-        .and_then(|()| temporary_in(dir)?.as_file().write_all(b"\n"))
+        .and_then(|()| tempfile::tempfile_in(dir)?.write_all(b"\n"))
         .map_err(|cause| Error::OutputFolder { path: dir.to_owned(), cause })
+}
+
+/// Refuses to replace a file that does not have `mark` near its start, as all those do that the caller writes.
+pub fn check_replaceable(path: &Path, mark: &str) -> Result<()> {
+    if !holds_data(path) {
+        return Ok(());
+    }
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(MARK_REACH).read_to_end(&mut start)).map_err(Error::reading(path))?;
+    if String::from_utf8_lossy(&start).contains(mark) { Ok(()) } else { Err(Error::NotOurs { path: path.to_owned() }) }
+}
+
+/// Whether writing to `path` would destroy something. A device, a pipe or an empty file has nothing to lose.
+pub(crate) fn holds_data(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
 }
 
 /// Replaces the file at `path` with `contents`, wholly or not at all.
@@ -24,34 +42,26 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
 pub(crate) fn write_together(files: &[(PathBuf, &[u8])]) -> Result<()> {
     let mut staged = Vec::new();
     for (path, contents) in files {
-        staged.extend(stage(path, contents).map_err(Error::writing(path))?);
+        staged.extend(stage(path, contents).map_err(Error::writing(path))?.map(|file| (path, file)));
     }
-    for (temporary, target) in staged {
-        temporary.persist(&target).map_err(|failure| Error::writing(&target)(failure.error))?;
+    for (path, file) in staged {
+        file.commit().map_err(Error::writing(path))?;
     }
     Ok(())
 }
 
-/// A finished copy beside the file that it will replace, and that file's path. A device or pipe is written at once.
-fn stage(path: &Path, contents: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    let earlier = fs::metadata(path).ok();
-    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-        return fs::write(path, contents).map(|()| None);
-    }
-    // Resolving links replaces the file that a link names, and leaves the link.
-    let target = if earlier.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    let temporary = temporary_in(target.parent().unwrap_or(&target))?;
-    let mut file = temporary.as_file();
+/// A finished file that can take the place of `path`. On Linux it has no name until then, so a kill leaves nothing of
+/// it. A device or pipe is written at once.
+fn stage(path: &Path, contents: &[u8]) -> io::Result<Option<AtomicWriteFile>> {
+    let target = match fs::metadata(path) {
+        Ok(earlier) if !earlier.is_file() => return fs::write(path, contents).map(|()| None),
+        // Resolving links replaces the file that a link names, and leaves the link.
+        Ok(_) => fs::canonicalize(path)?,
+        Err(_) => path.to_owned(),
+    };
+    let mut file = AtomicWriteFile::open(target)?;
     file.write_all(contents)?;
-    if let Some(earlier) = earlier {
-        file.set_permissions(earlier.permissions())?;
-    }
     // Some file systems admit to being full only here.
     file.sync_all()?;
-    Ok(Some((temporary, target)))
-}
-
-/// Made like any other new file: `tempfile`'s own would be readable by its owner alone.
-fn temporary_in(dir: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".fogcheck-").make_in(dir, |path| fs::File::create_new(path))
+    Ok(Some(file))
 }

@@ -24,6 +24,8 @@ pub struct Finding<'a> {
     /// The id of the rule that the first fault breaks.
     pub rule: &'a str,
     pub rule_note: Option<&'a RuleNote>,
+    /// What is known to cause the first fault from beneath a Direct3D layer.
+    pub cause_beneath: Option<&'a str>,
     /// The gravest kind among the cases. `None` for an unsettled finding, which shows in `info` cases and fails nobody.
     pub kind: Option<Kind>,
     /// The cases that it explains, wholly or with other faults.
@@ -139,6 +141,7 @@ impl<'a> Finding<'a> {
         let is_of_precision = note(faults[0]).is_some_and(|note| note.is_of_precision);
         let rule = note(faults[0]).map_or(&example.rule, |note| &note.rule);
         Self {
+            cause_beneath: note(faults[0]).and_then(|note| note.cause_beneath.as_deref()),
             faults,
             causes,
             rule,
@@ -181,7 +184,7 @@ impl<'a> Findings<'a> {
             }
         }
         for group in &self.unexplained {
-            let sentence = group.rule_note.map_or(String::new(), |note| format!("The rule: {}", note.statement));
+            let sentence = group.rule_note.map_or(String::new(), |note| format!("The rule: {}", note.with_contrary()));
             let cause = Cause { label: format!("unexplained: {}", group.rule), sentence };
             causes.extend(group.cases.iter().map(|row| (row.case.as_str(), cause.clone())));
         }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::store::RESULTS;
+use crate::folder::holds_copy;
+use crate::store::{Manifest, RESULTS};
 use crate::{Error, Result, Run};
 
 /// A run and where it was found: for merged shards, the folder around the first.
@@ -16,10 +17,10 @@ pub struct StoredRun {
 impl Run {
     /// Reads a run's folder, a results file, or a folder that holds a folder for each shard of one run.
     pub fn read_merged(path: &Path) -> Result<Run> {
-        if is_run(path) {
-            return Run::read(path);
+        let mut runs = find_runs(path)?;
+        if runs[0].path == path {
+            return Ok(runs.remove(0).run);
         }
-        let runs = find_runs(path)?;
         if let Some(whole) = runs.iter().find(|stored| stored.run.setup.shard.is_none()).filter(|_| runs.len() > 1) {
             let (path, whole) = (path.display(), whole.path.display());
             return Err(Error::Invalid(format!("{path} holds several runs, and {whole} is no shard; name one run")));
@@ -30,18 +31,39 @@ impl Run {
 
 /// The run at `path` or, if it is a folder of runs, each of those.
 pub fn find_runs(path: &Path) -> Result<Vec<StoredRun>> {
-    let mut paths = vec![path.to_owned()];
-    if !is_run(path) {
-        let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        paths = entries.map_err(Error::reading(path))?;
-        paths.retain(|path| path.join(RESULTS).exists());
-        paths.sort();
+    let read = |path: &Path| Ok(StoredRun { run: Run::read(path)?, path: path.to_owned() });
+    if !path.is_dir() {
+        return Ok(vec![read(path)?]);
     }
-    if paths.is_empty() {
+    let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut inner: Vec<PathBuf> = entries.map_err(Error::reading(path))?;
+    inner.retain(|path| path.join(RESULTS).exists());
+    inner.sort();
+
+    // A report's copy of the runs in this folder is out of date as soon as one of them is run again.
+    if path.join(RESULTS).exists() && (inner.is_empty() || !holds_copy(path)) {
+        let own = read(path)?;
+        check_not_hiding(&own, &inner)?;
+        return Ok(vec![own]);
+    }
+    if inner.is_empty() {
         let path = path.display();
         return Err(Error::Invalid(format!("there is no {RESULTS} in {path}, nor in a folder directly inside it")));
     }
-    paths.into_iter().map(|path| Ok(StoredRun { run: Run::read(&path)?, path })).collect()
+    inner.iter().map(|path| read(path)).collect()
+}
+
+/// Refuses a folder whose own run differs from the shards in its `inner` folders, as either may be the one meant.
+fn check_not_hiding(own: &StoredRun, inner: &[PathBuf]) -> Result<()> {
+    for folder in inner.iter().filter(|folder| Manifest::head(folder).is_some_and(|head| head.setup.shard.is_some())) {
+        if Run::read(folder)?.rows.iter().any(|row| own.run.row(&row.case) != Some(row)) {
+            let (path, folder) = (own.path.display(), folder.display());
+            return Err(Error::Invalid(format!(
+                "{path} holds a run, and in {folder} a shard of another: delete the older one, or name the {RESULTS} to read"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Merges the shards that belong together, and leaves the other runs as they are. A missing shard is an error.
@@ -81,10 +103,6 @@ fn merge_group(mut group: Vec<StoredRun>) -> Result<StoredRun> {
     let run =
         Run::merge(group.into_iter().map(|stored| stored.run).collect()).map_err(|error| in_path(&first, &error))?;
     Ok(StoredRun { path: first.parent().unwrap_or(&first).to_owned(), run })
-}
-
-fn is_run(path: &Path) -> bool {
-    !path.is_dir() || path.join(RESULTS).exists()
 }
 
 fn in_path(path: &Path, error: &Error) -> Error {

@@ -44,7 +44,9 @@ fn run_data(run: &Run, name: &str) -> Value {
     let names = |rows: &[&Row]| rows.iter().map(|row| row.case.clone()).collect::<Vec<_>>();
     let diagnosed = found.diagnosed.iter().map(|finding| {
         let faults = finding.faults.iter().zip(&finding.causes).map(|(&name, cause)| {
-            json!({ "name": name, "cause": cause, "source": run.notes.faults.get(name).map(|note| &note.source) })
+            let note = run.notes.faults.get(name);
+            let (source, beneath) = (note.map(|note| &note.source), note.map(|note| &note.cause_beneath));
+            json!({ "name": name, "cause": cause, "source": source, "beneath": beneath })
         });
         json!({
             "faults": faults.collect::<Vec<_>>(), "resembles": {}, "rule": finding.rule, "kind": finding.kind,
@@ -57,7 +59,9 @@ fn run_data(run: &Run, name: &str) -> Value {
             "cases": names(&group.cases), "example": group.example.case, "sample": group.sample.map(describe_sample),
         })
     });
-    let setup = run.setup.identity().into_iter().filter(|(_, value)| !value.is_empty() && !run.is_bare());
+    let files = [("DLL", &run.setup.dll), ("shader", &run.setup.shader)]
+        .map(|(name, path)| (name, path.clone().unwrap_or_default()));
+    let setup = run.setup.identity().into_iter().chain(files).filter(|(_, value)| !value.is_empty() && !run.is_bare());
     let shard = run.setup.shard.map(|(index, count)| format!("only shard {index}/{count}"));
     let bare = run.is_bare().then(|| "no run.json belongs to these results, so only their rows are shown".to_owned());
     json!({

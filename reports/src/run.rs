@@ -4,6 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+/// How the name of a case from a user's scene file begins.
+pub const USERS_PREFIX: &str = "file.";
+
+/// The variant of a device that transforms and lights on the CPU, and is judged more loosely for it.
+pub(crate) const SOFTWARE_VERTEX_PROCESSING: &str = "software-vertex-processing";
+
 /// Everything that a run stores in its output folder.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Run {
@@ -49,6 +55,15 @@ pub struct Setup {
     pub device: String,
     pub driver: String,
     pub dll_sha256: Option<String>,
+    /// The path of the DLL that was loaded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dll: Option<String>,
+    /// The path of the user's shader that was under test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shader: Option<String>,
+    /// The settings that reached the driver, such as environment variables, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub configuration: BTreeMap<String, String>,
     pub profile: String,
     /// The variant that the driver follows, for each point on which Windows drivers differ.
     pub variants: BTreeMap<String, String>,
@@ -138,8 +153,15 @@ pub struct Row {
     pub grade: String,
     /// Samples that would accept anything.
     pub undecided_samples: u64,
-    /// Why a case was skipped, how it crashed, or what an `info` case saw.
+    /// Why a case was skipped, how it crashed, what an `info` case saw, or what a pass leaves open.
     pub detail: String,
+}
+
+impl Row {
+    /// Whether the case is a user's scene file that would accept any result. In the suite that is done on purpose.
+    pub fn is_unjudged_file(&self) -> bool {
+        self.status == Status::Info && self.case.starts_with(USERS_PREFIX)
+    }
 }
 
 /// A line of `failures.csv`: the worst channel of one sample.
@@ -179,6 +201,22 @@ pub struct RuleNote {
     pub statement: String,
     pub grade: String,
     pub evidence: String,
+    /// The title and the address of each source.
+    #[serde(default)]
+    pub sources: Vec<(String, String)>,
+    /// What speaks against the rule.
+    #[serde(default)]
+    pub contrary: Option<String>,
+}
+
+impl RuleNote {
+    /// The statement, and after it any evidence to the contrary.
+    pub fn with_contrary(&self) -> String {
+        match &self.contrary {
+            Some(contrary) => format!("{} Against it: {contrary}", self.statement),
+            None => self.statement.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -190,6 +228,9 @@ pub struct FaultNote {
     /// Whether it only exceeds the precision policy, even where it meets a graver fault in one case.
     #[serde(default)]
     pub is_of_precision: bool,
+    /// What is known to cause it from beneath a Direct3D layer, which is then not accused of breaking the rule.
+    #[serde(default)]
+    pub cause_beneath: Option<String>,
     /// Where the fault was reported in public.
     pub source: Option<String>,
     /// A case that the driver passes and that this fault would fail. Such a fault is no diagnosis.

@@ -60,13 +60,14 @@ pub(crate) fn stable_hash(bytes: impl Iterator<Item = u8>) -> u64 {
 
 impl Setup {
     /// What the shards of one run have in common, each with its name.
-    pub(crate) fn identity(&self) -> [(&'static str, String); 10] {
+    pub(crate) fn identity(&self) -> [(&'static str, String); 11] {
         [
             ("suite version", self.suite_version.clone()),
             ("backend", self.backend.clone()),
             ("device", self.device.clone()),
             ("driver", self.driver.clone()),
             ("DLL hash", self.dll_sha256.clone().unwrap_or_default()),
+            ("configuration", self.configuration_list()),
             ("profile", self.profile.clone()),
             ("variants", self.variant_list()),
             ("seed", self.seed.to_string()),
@@ -77,6 +78,10 @@ impl Setup {
 
     pub(crate) fn variant_list(&self) -> String {
         self.variants.iter().map(|(point, variant)| format!("{point}={variant}")).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(crate) fn configuration_list(&self) -> String {
+        self.configuration.iter().map(|(name, value)| format!("{name}={value:?}")).collect::<Vec<_>>().join(", ")
     }
 
     fn shard_name(&self) -> String {

@@ -4,17 +4,19 @@ use std::fs;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::files::write_together;
+use crate::files::{holds_data, write_together};
+use crate::folder::UNFINISHED;
 use crate::shard::stable_hash;
 use crate::table::{Column, Record, Table, text_cell, to_csv};
 use crate::{Comparison, Error, FailedSample, Kind, Notes, Result, Row, Run, Setup, Status, junit, plain};
 
 pub(crate) const RESULTS: &str = "results.csv";
-const FAILURES: &str = "failures.csv";
-const MANIFEST: &str = "run.json";
-const JUNIT: &str = "junit.xml";
+pub(crate) const FAILURES: &str = "failures.csv";
+pub(crate) const MANIFEST: &str = "run.json";
+pub(crate) const JUNIT: &str = "junit.xml";
 const FORMAT: u32 = 1;
 const MAX_FILE_BYTES: u64 = 1 << 30;
 const NOT_DRAWN: &str = "not drawn";
@@ -39,12 +41,23 @@ const FAILURE_COLUMNS: [&str; 11] =
 
 /// `run.json`. Its digests tie it to the two CSV files, since three files cannot be replaced in one step.
 #[derive(Serialize, Deserialize)]
-struct Manifest<N> {
+pub(crate) struct Manifest<N> {
     format: u32,
-    results_digest: String,
-    failures_digest: String,
-    setup: Setup,
+    /// Whether `report` wrote the files, from a run that is stored elsewhere.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_copy: bool,
+    pub results_digest: String,
+    pub failures_digest: String,
+    pub setup: Setup,
     notes: N,
+}
+
+impl Manifest<IgnoredAny> {
+    /// The manifest in `dir` without its notes, if there is one.
+    pub fn head(dir: &Path) -> Option<Self> {
+        let path = Some(dir.join(MANIFEST)).filter(|path| holds_data(path))?;
+        serde_json::from_slice(&read_file(&path).ok()?).ok()
+    }
 }
 
 impl Run {
@@ -55,12 +68,28 @@ impl Run {
 
     /// Like [`Run::write`]. Given a baseline's check, `junit.xml` fails its regressions and skips known failures.
     pub fn write_judged(&self, dir: &Path, check: Option<&Comparison>) -> Result<()> {
+        self.write_files(dir, check, false)
+    }
+
+    /// Like [`Run::write_judged`], for a report's copy of a stored run. A later report may replace it.
+    pub fn write_copy(&self, dir: &Path, check: Option<&Comparison>) -> Result<()> {
+        self.write_files(dir, check, true)
+    }
+
+    fn write_files(&self, dir: &Path, check: Option<&Comparison>, is_copy: bool) -> Result<()> {
         fs::create_dir_all(dir).map_err(|cause| Error::OutputFolder { path: dir.to_owned(), cause })?;
         let (results, failures) = (self.results_csv(), self.failures_csv());
         // The setup is laid out for reading. The notes stay on one line, or each pixel would get its own.
         let manifest = serde_json::value::to_raw_value(&self.notes).and_then(|notes| {
             let (results_digest, failures_digest, setup) = (digest(&results), digest(&failures), self.setup.clone());
-            serde_json::to_string_pretty(&Manifest { format: FORMAT, results_digest, failures_digest, setup, notes })
+            serde_json::to_string_pretty(&Manifest {
+                format: FORMAT,
+                is_copy,
+                results_digest,
+                failures_digest,
+                setup,
+                notes,
+            })
         });
         let manifest = manifest.expect("every key is a string") + "\n";
         write_together(&[
@@ -68,7 +97,9 @@ impl Run {
             (dir.join(FAILURES), &failures),
             (dir.join(JUNIT), junit([self], check).as_bytes()),
             (dir.join(RESULTS), &results),
-        ])
+        ])?;
+        let marker = dir.join(UNFINISHED);
+        if marker.exists() { fs::remove_file(&marker).map_err(Error::writing(&marker)) } else { Ok(()) }
     }
 
     /// Reads a run's folder, or a results file.
@@ -77,6 +108,10 @@ impl Run {
     /// their own: see [`Run::is_bare`].
     pub fn read(path: &Path) -> Result<Run> {
         let results_path = if path.is_dir() { path.join(RESULTS) } else { path.to_owned() };
+        let marker = results_path.with_file_name(UNFINISHED);
+        if results_path.ends_with(RESULTS) && marker.exists() {
+            return Err(Error::Unfinished { marker });
+        }
         let results = read_file(&results_path)?;
         let mut run = Run { rows: parse_rows(&results, &results_path)?, ..Run::default() };
 
@@ -163,7 +198,7 @@ pub fn number(value: f32) -> String {
 }
 
 /// Blind to carriage returns, which Git adds on Windows.
-fn digest(contents: &[u8]) -> String {
+pub(crate) fn digest(contents: &[u8]) -> String {
     format!("{:016x}", stable_hash(contents.iter().copied().filter(|&byte| byte != b'\r')))
 }
 
@@ -234,6 +269,7 @@ fn parse_rows(contents: &[u8], path: &Path) -> Result<Vec<Row>> {
     let mut table = Table::new(contents, &path.display().to_string(), &RESULT_COLUMNS[..REQUIRED_RESULT_COLUMNS])?;
     let [case, status, samples, failed_samples, max_error, kind, rule, fault, grade, undecided, detail] =
         columns(&table, RESULT_COLUMNS);
+    table.expect_labels_unless_first(&RESULT_COLUMNS);
     let mut rows = Vec::new();
     while let Some(record) = table.next_row()? {
         rows.push(Row {

@@ -33,12 +33,26 @@ pub fn summary(run: &Run) -> String {
     section("Timed out", by_detail(run, Status::Timeout));
     section("Flaky", by_detail(run, Status::Flaky));
     section("Skipped", by_detail(run, Status::Skip));
+    let is_partly_open =
+        |row: &&Row| row.is_unjudged_file() || (row.status == Status::Pass && row.undecided_samples > 0);
+    let open: Vec<_> = run.rows.iter().filter(is_partly_open).collect();
+    section("Not judged", first_groups(open.iter().map(|row| vec![format!("{}: {}", row.case, row.detail)])));
 
     if !run.setup.variants.is_empty() {
         lines.push(format!("Variants: {}", run.setup.variant_list()));
     }
     if !run.is_bare() {
         lines.push(format!("{}, profile {}", run.label(), run.setup.profile));
+    }
+    if let Some((dll, hash)) = run.setup.dll.as_ref().zip(run.setup.dll_sha256.as_ref()) {
+        lines.push(format!("DLL: {dll}, SHA-256 {hash}"));
+    }
+    if !run.setup.configuration.is_empty() {
+        lines.push(format!("Configuration: {}", run.setup.configuration_list()));
+    }
+    let with_caveat = run.rows.iter().filter(|row| row.status == Status::Pass && !row.detail.is_empty()).count();
+    if with_caveat > 0 {
+        lines.push(format!("Passes that leave a point open, which results.csv names: {with_caveat}"));
     }
     lines.push(counts(run));
     plain_lines(&lines)
@@ -57,7 +71,11 @@ pub(crate) fn describe_sample(sample: &FailedSample) -> String {
 
 fn fault_lines(finding: &Finding, rank: usize) -> Vec<String> {
     let mut body = cause_lines(finding);
-    body.push(rule_line("Breaks rule", finding.rule, finding.rule_note, finding.kind));
+    let lead = match finding.cause_beneath {
+        Some(cause) => format!("The cause may lie beneath the Direct3D layer: {cause}. Checked under"),
+        None => "Breaks rule".to_owned(),
+    };
+    body.push(rule_line(&lead, finding.rule, finding.rule_note, finding.kind));
     body.extend(example_lines(finding.example, finding.sample));
     under(format!("{rank}. {}: explains {}", finding.faults.join(" or "), counted(finding.cases.len(), "case")), body)
 }
@@ -95,7 +113,7 @@ fn rule_line(lead: &str, id: &str, note: Option<&RuleNote>, kind: Option<Kind>) 
         }
         _ => lead,
     };
-    note.map_or(format!("{lead} {id}"), |note| format!("{lead} {id} ({}): {}", note.grade, note.statement))
+    note.map_or(format!("{lead} {id}"), |note| format!("{lead} {id} ({}): {}", note.grade, note.with_contrary()))
 }
 
 fn example_lines(example: &Row, sample: Option<&FailedSample>) -> Vec<String> {

@@ -43,8 +43,8 @@ pub struct Table<'a> {
     reader: csv::Reader<Take<Box<dyn Read + Send + 'a>>>,
     record: StringRecord,
     layout: Layout,
-    /// Whether every row within [`MAX_HEADER_BYTES`] begins with `#`.
-    looks_commented_out: bool,
+    /// The columns without a name that hold a value within [`MAX_HEADER_BYTES`].
+    unnamed_in_use: Vec<Column>,
 }
 
 struct Layout {
@@ -90,15 +90,12 @@ impl<'a> Table<'a> {
         let newline = if start.contains(&b'\n') { b'\n' } else { b'\r' };
         let (layout, header_end) = Layout::find(&start, newline, name, columns, naming)?;
 
-        let mut first_signs = start[header_end..].split(|&byte| byte == newline).filter_map(|line| {
-            line.iter().find(|byte| !(byte.is_ascii_whitespace() || **byte == b'"' || **byte == layout.delimiter))
-        });
-        let looks_commented_out = first_signs.all(|&sign| sign == b'#');
+        let unnamed_in_use = layout.unnamed_in_use(&start[header_end..], newline);
         let rest = Cursor::new(start.split_off(header_end)).chain(source);
         let end = Cursor::new([&[newline], END_MARK.as_bytes(), &[newline]].concat());
         let source: Box<dyn Read + Send> = Box::new(rest.chain(end));
         let reader = dialect(layout.delimiter, newline).buffer_capacity(BUFFER_BYTES).from_reader(source.take(0));
-        Ok(Self { reader, record: StringRecord::new(), layout, looks_commented_out })
+        Ok(Self { reader, record: StringRecord::new(), layout, unnamed_in_use })
     }
 
     /// The columns' names as the file spells them.
@@ -121,9 +118,15 @@ impl<'a> Table<'a> {
         self.column(name).ok_or_else(|| self.layout.error(self.layout.line(), format!("there is no column {name}")))
     }
 
-    /// Takes the first column for the user's own text. If every row begins like `#1` or `#ff8000`, they are then data.
-    pub fn expect_labels_first(&mut self) {
-        self.layout.has_labels_first = self.looks_commented_out;
+    /// Takes the first column for the user's own text, unless it is one of `known`. A full row that begins like `#1` or
+    /// `#ff8000` is then data.
+    pub fn expect_labels_unless_first(&mut self, known: &[&str]) {
+        self.layout.has_labels_first = known.iter().all(|name| self.column(name) != Some(Column(0)));
+    }
+
+    /// Whether a column is only a spreadsheet's padding: it has no name, and no value near the start of the file.
+    pub fn is_padding(&self, column: Column) -> bool {
+        self.header()[column.0].is_empty() && !self.unnamed_in_use.contains(&column)
     }
 
     /// The next row of data, or `None` at the end.
@@ -218,6 +221,21 @@ impl Layout {
         }))
     }
 
+    /// The columns without a name that hold a value in `rows`, as the index that pandas writes does.
+    fn unnamed_in_use(&self, rows: &[u8], newline: u8) -> Vec<Column> {
+        let mut unused: Vec<_> = (0..self.header.len()).filter(|&index| self.header[index].is_empty()).collect();
+        let mut in_use = Vec::new();
+        for row in dialect(self.delimiter, newline).from_reader(rows).into_records().flatten() {
+            if unused.is_empty() {
+                break;
+            }
+            let record = Record { cells: &row, layout: self, line: 0 };
+            let has_value = |index: &mut usize| !record.is_comment() && !record.get(Column(*index)).is_empty();
+            in_use.extend(unused.extract_if(.., has_value).map(Column));
+        }
+        in_use
+    }
+
     fn without_twins(self) -> Result<Self> {
         let mut seen = HashSet::new();
         match self.header.iter().find(|name| !name.is_empty() && !seen.insert(significant(name).collect::<String>())) {
@@ -261,6 +279,7 @@ fn significant(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|&c| !c.is_whitespace() && !"_-\"".contains(c)).flat_map(char::to_lowercase)
 }
 
-fn same_name(a: &str, b: &str) -> bool {
+/// Whether two names stand for the same column.
+pub fn same_name(a: &str, b: &str) -> bool {
     significant(a).eq(significant(b))
 }

@@ -87,8 +87,8 @@ impl Toolchain {
     }
 
     pub fn clippy(&self) -> Result<()> {
-        let packages = ["--package", "fogcheck-probe", "--package", "fogcheck", "--no-default-features", "--no-deps"];
-        run(self.cargo("clippy")?.args(packages).args(["--", "-D", "warnings"]))
+        let packages = ["--package=fogcheck-probe", "--package=fogcheck-exec", "--package=fogcheck"];
+        run(self.cargo("clippy")?.args(packages).args(["--no-default-features", "--no-deps", "--", "-D", "warnings"]))
     }
 
     fn cargo(&self, subcommand: &str) -> Result<Command> {

@@ -1,11 +1,12 @@
 //! `fog.cross.*`: the states that interact, crossed so that every pair of their values meets in some case.
 
 use fogcheck_oracle::FogMode::{self, Exp, Exp2, Linear};
+use fogcheck_oracle::TargetFormat;
 use fogcheck_oracle::scene::VertexShader::{Vs11, Vs20, Vs30};
-use fogcheck_oracle::{Source, TargetFormat};
 
 use super::Suite;
 use super::blend::PIXEL_SHADERS;
+use crate::case::main_rule;
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Writes};
 
@@ -62,7 +63,7 @@ pub fn add(suite: &mut Suite) {
         let (camera, format) = (camera.name(), format!("{target:?}").to_lowercase());
         suite.add_one(
             &format!("fog.cross.{table}-{vertex}.{feed_name}.{shader_name}.{camera}.{format}{flags}"),
-            Source::of(&recipe.stage(&mut Dice::Seeded(0)).scene).rule(),
+            main_rule(&recipe.stage(&mut Dice::Seeded(0)).scene),
             &format!(
                 "Table mode {table} and vertex mode {vertex}, with {feed_name} vertices, the {shader_name} pixel stage \
                  and projection {camera}, on {target:?}."

@@ -53,7 +53,11 @@ fn nearly_one(dice: &mut Dice) -> f32 {
 
 fn linear(suite: &mut Suite, kind: &str, recipe: Recipe) {
     let name = |what: &str| format!("fog.edge.{kind}.{what}");
-    let equal = if recipe.table.is_some() { Rule::EqualTable } else { Rule::EqualVertex };
+    let equal = match recipe {
+        Recipe { table: Some(_), .. } => Rule::EqualTable,
+        Recipe { feed: Feed::Processed, .. } => Rule::EqualOnCpu,
+        _ => Rule::EqualVertex,
+    };
     suite.add(&name("equal"), equal, "Start equals end, with samples on both sides.", recipe, |stage, dice| {
         set_step(stage, stage.distance() * (1.0 + dice.sign() * dice.between(0.02, 0.3)));
     });

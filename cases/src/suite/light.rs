@@ -23,6 +23,8 @@ pub fn add(suite: &mut Suite) {
     directional.add("unfaded", Rule::Directional, "Its range, attenuation and cone have no effect.", |stage, _| {
         stage.light().range *= 0.01;
     });
+    let description = "The world matrix has no inverse, and the surface is lit all the same.";
+    directional.add_with("singular", Rule::Singular, description, Recipe::PLAIN.seen(Camera::Identity), flatten);
     let any = &mut Lights { suite, prefix: "light".into(), kind: Point };
     materials(any);
     several(any);
@@ -201,6 +203,15 @@ fn spaces(lights: &mut Lights) {
         processed,
         unaltered,
     );
+}
+
+/// Gives the scene the one world matrix without an inverse for which Windows' result is known.
+fn flatten(stage: &mut Stage, _: &mut Dice) {
+    stage.scene.world = [[1.0, 0.0, 1.0, 0.0], [0.0, 1.0, 0.0, 0.0], [1.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.5, 1.0]];
+    // The matrix makes the depth x + 0.5, which the projection brings within 0..1.
+    (stage.scene.projection[2][2], stage.scene.projection[3][2]) = (0.25, 0.375);
+    stage.each_vertex(|vertex| (vertex.position[2], vertex.normal) = (0.0, Some([0.0, 0.0, -1.0])));
+    stage.light().direction = [0.0, 0.0, 1.0];
 }
 
 fn add_glow(stage: &mut Stage, dice: &mut Dice) {

@@ -3,12 +3,12 @@
 //! The surface is white and the fog black, so that a pixel reads as the factor.
 
 use fogcheck_oracle::FogMode::{Exp, Linear};
-use fogcheck_oracle::scene::{Argb, IDENTITY, Light, LightType, PixelShader, VertexShader};
+use fogcheck_oracle::scene::{Argb, IDENTITY, PixelShader, VertexShader};
 use fogcheck_oracle::{Rule, Scene, TargetFormat};
 
 use super::distance::scale_eye_w;
-use super::edge::reverse;
-use super::{Alter, Suite};
+use super::edge::{below_zero, reverse};
+use super::{Alter, Suite, unaltered};
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Shape, Stage, Writes};
 
@@ -21,11 +21,10 @@ pub fn add(suite: &mut Suite) {
     sources(suite);
     distances(suite);
     later_stages(suite);
-    lights(suite);
 }
 
 impl Suite {
-    fn ask(&mut self, name: &str, rule: Rule, recipe: Recipe, alter: impl Alter) {
+    pub(super) fn ask(&mut self, name: &str, rule: Rule, recipe: Recipe, alter: impl Alter) {
         self.add_scenes(&format!("open.{name}"), rule, rule.statement, move |dice| question(recipe, alter, 4, dice));
     }
 }
@@ -74,6 +73,12 @@ pub fn overflow_specular(stage: &mut Stage, _: &mut Dice) {
 fn formulas(suite: &mut Suite) {
     suite.ask("at-equal", Rule::AtEqual, Z_FOG, at_equal);
     suite.ask("reversed-table", Rule::ReversedTable, Z_FOG, reverse);
+    suite.ask("reversed-cpu", Rule::ReversedOnCpu, Recipe::vertex(Linear).fed(Feed::Processed), reverse);
+    suite.ask("clamp-reach", Rule::ClampReach, Z_FOG, |stage, _| stage.scene.fog.end = 1.5);
+    suite.ask("degenerate.rhw-zero", Rule::Degenerate, Recipe::table(Exp).fed(Feed::Rhw), |stage, _| {
+        stage.each_vertex(|vertex| vertex.w = 0.0);
+        stage.scene.clipping = false;
+    });
     for (stage, recipe) in [("table", Recipe::table(Exp)), ("vertex", Recipe::vertex(Exp))] {
         let recipe = Recipe { target: FLOAT, ..recipe.seen(Camera::Identity) };
         suite.ask(&format!("negative-density.{stage}"), Rule::NegativeDensity, recipe, |stage, _| {
@@ -99,6 +104,8 @@ fn sources(suite: &mut Suite) {
             stage.each_vertex(|vertex| vertex.specular = None);
         });
     }
+    let od1 = Recipe::PLAIN.fed(Feed::Shader(VertexShader::Vs11, Writes::OD1));
+    suite.ask("software-od1", Rule::SoftwareOD1, od1, unaltered);
     suite.ask("lit-specular-alpha", Rule::LitSpecularAlpha, Recipe::PLAIN, |stage, dice| {
         stage.enable_lighting(dice);
         stage.scene.lighting.material.emissive = [1.0; 4];
@@ -128,7 +135,7 @@ fn distances(suite: &mut Suite) {
         });
     }
     let right_handed = Recipe { size: [5.0, 50.0], ..Recipe::table(Linear).seen(Camera::RightHanded) };
-    suite.ask("odd-projection.right-handed", Rule::OddProjection, right_handed, super::unaltered);
+    suite.ask("odd-projection.right-handed", Rule::OddProjection, right_handed, unaltered);
     suite.ask("unset-projection", Rule::UnsetProjection, shaded.fed(Feed::Rhw), move |stage, _| {
         wide_bounds(stage);
         (stage.scene.projection, stage.scene.projection_never_set) = (IDENTITY, true);
@@ -136,6 +143,16 @@ fn distances(suite: &mut Suite) {
     suite.ask("line-bias", Rule::LineBias, Recipe { shape: Shape::Point, ..Z_FOG }, |stage, _| {
         stage.scene.depth_bias = 0.04;
     });
+    suite.ask("untested-bias", Rule::UntestedBias, Z_FOG, |stage, _| {
+        (stage.scene.depth_bias, stage.scene.z_enable) = (0.04, false);
+    });
+    suite.ask("below-zero", Rule::BelowZero, Z_FOG.fed(Feed::Rhw), |stage, _| {
+        below_zero(stage);
+        (stage.scene.fog.start, stage.scene.fog.end) = (-1.0, 1.0);
+    });
+    let processed = Recipe { range: true, ..Recipe::vertex(Exp).fed(Feed::Processed) };
+    suite.ask("range-cpu", Rule::RangeOnCpu, processed, unaltered);
+    suite.ask("older-eye-z", Rule::OlderEyeZ, Recipe::vertex(Linear).seen(Camera::Mirrored), unaltered);
     suite.ask("odepth", Rule::DepthOutput, Recipe { pixel_shader: Some(PixelShader::Ps20), ..Z_FOG }, |stage, _| {
         stage.scene.o_depth = Some(stage.distance() / 2.0);
     });
@@ -158,23 +175,4 @@ fn later_stages(suite: &mut Suite) {
     suite.ask("specular-order", Rule::SpecularOrder, Z_FOG, add_specular);
     suite.ask("specular-overflow", Rule::SpecularOverflow, Z_FOG, overflow_specular);
     suite.ask("srgb-order", Rule::SrgbOrder, Z_FOG, |stage, _| stage.scene.srgb_write = true);
-}
-
-fn lights(suite: &mut Suite) {
-    type Spoil = fn(&mut Light);
-    let faults: [(&str, Spoil); 6] = [
-        ("zero-attenuation", |light| (light.att0, light.att1, light.att2) = (0.0, 0.0, 0.0)),
-        ("negative-attenuation", |light| (light.att0, light.att1) = (2.0, -light.att1)),
-        ("negative-falloff", |light| light.falloff = -0.5),
-        ("negative-range", |light| light.range = -light.range),
-        ("theta-above-phi", |light| light.theta = light.phi * 1.05),
-        ("type", |light| light.kind = LightType::Invalid),
-    ];
-    for (name, spoil) in faults {
-        suite.ask(&format!("invalid-light.{name}"), Rule::InvalidLight, Recipe::PLAIN, move |stage, dice| {
-            stage.scene.fog.enable = false;
-            stage.enable_lighting(dice);
-            spoil(stage.add_light(LightType::Spot, dice));
-        });
-    }
 }

@@ -14,3 +14,6 @@ pub use script::{SETUP, Script};
 pub use shader::{Instruction, PixelProgram, VertexProgram};
 pub use surface::{Storage, Target};
 pub use vertex::{Element, Fvf, Layout, Primitive};
+
+/// The environment variable that names a folder for the probe's temporary files, in place of the system's.
+pub const TEMP_VARIABLE: &str = "FOGCHECK_TEMP";

@@ -1,26 +1,37 @@
 //! The scenes file: named requests, for a machine that fogcheck itself doesn't run on.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, Read, Write};
 
 use fogcheck_oracle::Scene;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::check_request;
 use crate::wire::{WireError, encode, read_message, reason, write_message};
 
 /// The name that `fogcheck export` gives the file, and that the probe looks for.
 pub const SCENES_FILE_NAME: &str = "fogcheck-scenes.jsonl";
 
-/// The version of the scenes file and of the capture.
-pub const FILE_VERSION: u32 = 1;
+const SCENES_VERSION: u32 = 1;
+
+/// The most scenes and lights, taken together, in a scenes file or a capture. They are held in memory.
+pub const MOST_SCENES_AND_LIGHTS: usize = 1 << 19;
+
+/// A header names one device and a few filters.
+const MAX_HEADER_BYTES: u64 = 1 << 20;
 
 /// Scenes that are drawn in order, after every state was reset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedScenes<'a> {
     pub name: Cow<'a, str>,
     pub scenes: Cow<'a, [Scene]>,
+}
+
+/// What `scenes` count towards [`MOST_SCENES_AND_LIGHTS`].
+pub fn scenes_and_lights(scenes: &[Scene]) -> usize {
+    scenes.iter().map(|scene| 1 + scene.lighting.lights.len()).sum()
 }
 
 /// Which scenes a file holds, or was made from.
@@ -44,7 +55,7 @@ pub enum FileError {
     Wire(WireError),
     #[error("it is not a fogcheck {0} file")]
     OtherKind(&'static str),
-    #[error("it has format version {0}, and this program reads version {FILE_VERSION}: use a later release")]
+    #[error("it has format version {0}, which this program does not read: use a later release")]
     Version(u64),
     #[error("it is truncated: the program that wrote it was stopped, or the copy is incomplete")]
     Truncated,
@@ -72,11 +83,23 @@ struct Header {
 
 /// The SHA-256 of the requests' lines, in hex.
 pub fn digest(requests: &[NamedScenes]) -> String {
-    let mut hash = Sha256::new();
-    for request in requests {
-        hash.update(encode(request).expect("scenes are plain data"));
+    let mut digest = RequestDigest::default();
+    requests.iter().for_each(|request| digest.add(request));
+    digest.finish()
+}
+
+/// The [`digest`] of requests that come one at a time.
+#[derive(Default)]
+pub struct RequestDigest(Sha256);
+
+impl RequestDigest {
+    pub fn add(&mut self, request: &NamedScenes) {
+        self.0.update(encode(request).expect("scenes are plain data"));
     }
-    hex(&hash.finalize())
+
+    pub fn finish(self) -> String {
+        hex(&self.0.finalize())
+    }
 }
 
 /// The SHA-256 of `bytes`, in hex.
@@ -89,16 +112,16 @@ fn hex(bytes: &[u8]) -> String {
 }
 
 pub fn write_scenes(writer: &mut impl Write, origin: Origin, requests: &[NamedScenes]) -> io::Result<()> {
-    write_message(writer, &Header { fogcheck_scenes: FILE_VERSION, origin, requests: requests.len() })?;
+    write_message(writer, &Header { fogcheck_scenes: SCENES_VERSION, origin, requests: requests.len() })?;
     requests.iter().try_for_each(|request| write_message(writer, request))
 }
 
 /// Reads a whole scenes file, and checks that it is as it was exported.
 pub fn read_scenes(reader: &mut impl BufRead) -> Result<(Origin, Vec<NamedScenes<'static>>), FileError> {
-    let header: Header = read_header(reader, "scenes")?;
+    let header: Header = read_header(reader, "scenes", SCENES_VERSION)?;
     let mut requests = Vec::new();
     while let Some(request) = read_message::<NamedScenes>(reader)? {
-        if let Err(error) = request.scenes.iter().try_for_each(Scene::validate) {
+        if let Err(error) = check_request(&request.scenes) {
             return Err(FileError::Damaged(format!("in {:?}, {error}", request.name)));
         }
         requests.push(request);
@@ -113,13 +136,17 @@ pub fn read_scenes(reader: &mut impl BufRead) -> Result<(Origin, Vec<NamedScenes
 }
 
 /// Reads the first line of a file of this `kind`. The version comes first, as other fields may change with it.
-pub(crate) fn read_header<T: DeserializeOwned>(reader: &mut impl BufRead, kind: &'static str) -> Result<T, FileError> {
-    let header: serde_json::Value = match read_message(reader) {
+pub(crate) fn read_header<T: DeserializeOwned>(
+    reader: &mut impl BufRead,
+    kind: &'static str,
+    latest: u32,
+) -> Result<T, FileError> {
+    let header: serde_json::Value = match read_message(&mut reader.take(MAX_HEADER_BYTES)) {
         Err(WireError::Malformed { .. }) => return Err(FileError::OtherKind(kind)),
         line => line?.ok_or(FileError::Truncated)?,
     };
     let version = header[format!("fogcheck_{kind}")].as_u64().ok_or(FileError::OtherKind(kind))?;
-    if version != u64::from(FILE_VERSION) {
+    if !(1..=latest.into()).contains(&version) {
         return Err(FileError::Version(version));
     }
     serde_json::from_value(header).map_err(|error| FileError::Damaged(format!("in its first line, {}", reason(&error))))

@@ -8,6 +8,9 @@ use serde::de::DeserializeOwned;
 /// The longest line that is read. The largest scene's pixels take 46 MiB.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
 
+/// The most JSON objects on a line. `{}` is a whole scene, so the line's length alone does not bound its memory.
+const MOST_OBJECTS: usize = 1 << 18;
+
 /// How much of a bad line an error quotes.
 const QUOTED_CHARACTERS: usize = 60;
 
@@ -18,6 +21,8 @@ pub enum WireError {
     Io(#[from] io::Error),
     #[error("a line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)]
     TooLong,
+    #[error("a line holds more than {MOST_OBJECTS} JSON objects, which is the limit")]
+    TooManyObjects,
     #[error("the last line is cut short")]
     CutShort,
     #[error("the line that starts with {start:?} is not a valid message: {reason}")]
@@ -48,6 +53,9 @@ pub fn read_message<T: DeserializeOwned>(reader: &mut impl BufRead) -> Result<Op
             break;
         }
         let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        if text.iter().filter(|&&byte| byte == b'{').count() > MOST_OBJECTS {
+            return Err(WireError::TooManyObjects);
+        }
         if !text.is_empty() {
             return match serde_json::from_slice(text) {
                 Ok(message) => Ok(Some(message)),

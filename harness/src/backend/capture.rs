@@ -1,36 +1,51 @@
 //! A backend that answers from a capture, so that a far machine's pixels are judged exactly as live ones are.
 
-use std::collections::{HashMap, HashSet};
+mod pixel_file;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, anyhow, ensure};
+use fogcheck_exec::{check_pixels, checked_device, printable};
 use fogcheck_oracle::{Formula, Pixel, Scene};
-use fogcheck_protocol::{Answer, CaptureReader, Drawn, NamedScenes, Origin, digest, encode, pixels_by_scene, sha256};
+use fogcheck_protocol::{
+    Answer, CaptureReader, Drawn, FileError, MOST_SCENES_AND_LIGHTS, NamedScenes, Origin, RequestDigest, check_request,
+    encode, scenes_and_lights, sha256,
+};
+use fogcheck_reports::USERS_PREFIX;
+use pixel_file::{PixelFile, Span};
 
-use super::answer::{check_pixels, checked_device};
-use super::process::printable;
 use super::{Backend, Device, Mishap};
 
 pub struct Capture {
     pub origin: Origin,
-    /// The names of its requests.
-    pub names: HashSet<String>,
+    /// Whether it has its end marker. If not, the probe was stopped or the copy is incomplete.
+    pub is_whole: bool,
+    /// The scenes of each request, by its name. A capture of version 1 has only the names.
+    pub requests: BTreeMap<String, Option<Vec<Scene>>>,
     device: Device,
     /// What was drawn, by the [`key`] of its scenes.
     records: HashMap<String, Record>,
+    pixels: PixelFile,
 }
 
 struct Record {
-    first: Drawn,
-    repeat: Option<Drawn>,
+    first: Stored,
+    repeat: Option<Stored>,
     was_asked_for: AtomicBool,
 }
 
+/// A [`Drawn`] whose pixels are in the [`PixelFile`].
+enum Stored {
+    Pixels(Span),
+    Mishap(fn(String) -> Mishap, String),
+}
+
 impl Capture {
-    /// Reads a capture. `scenes_of` gives the scenes of a request by its name, and they must be the ones that it drew.
+    /// Reads a capture. If it holds no scenes, `scenes_of` has to give those that a request of each name drew.
     pub fn open(path: &Path, scenes_of: impl Fn(&str) -> Option<Vec<Scene>>) -> anyhow::Result<Self> {
         let read = || Self::read(BufReader::new(File::open(path)?), scenes_of);
         read().with_context(|| format!("can't use the capture {}", path.display()))
@@ -38,59 +53,125 @@ impl Capture {
 
     pub fn read(reader: impl BufRead, scenes_of: impl Fn(&str) -> Option<Vec<Scene>>) -> anyhow::Result<Self> {
         let mut reader = CaptureReader::new(reader)?;
-        let mut requests: Vec<NamedScenes> = Vec::new();
-        let (mut answers, mut names) = (Vec::new(), HashSet::new());
-        while let Some(answer) = reader.next_answer()? {
-            let name = printable(&answer.name);
-            let scenes = scenes_of(&answer.name)
-                .with_context(|| other_scenes(&reader.origin, &format!("it has the unknown case {name}")))?;
-            ensure!(names.insert(answer.name.clone()), "it holds {name} twice");
-            requests.push(NamedScenes { name: answer.name.clone().into(), scenes: scenes.into() });
-            answers.push(answer);
-        }
-        ensure!(digest(&requests) == reader.origin.digest, other_scenes(&reader.origin, "their digests differ"));
-
-        // A capture holds no formula's values, whatever its device could do when live.
-        let device = checked_device(Device { formulas: Vec::new(), ..reader.device })?;
-        let mut capture = Self { origin: reader.origin, names, device, records: HashMap::new() };
-        for (request, answer) in requests.iter().zip(answers) {
-            capture.record(&request.scenes, answer).with_context(|| format!("it is damaged at {}", request.name))?;
+        let mut capture = Self {
+            origin: reader.origin.clone(),
+            is_whole: true,
+            requests: BTreeMap::new(),
+            // A capture holds no formula's values, whatever its device could do when live.
+            device: checked_device(Device { formulas: Vec::new(), ..reader.device.clone() })?,
+            records: HashMap::new(),
+            pixels: PixelFile::new()?,
+        };
+        if reader.version == 1 {
+            capture.read_named(&mut reader, scenes_of)?;
+        } else {
+            capture.read_with_scenes(&mut reader)?;
         }
         Ok(capture)
     }
 
-    fn record(&mut self, scenes: &[Scene], answer: Answer) -> anyhow::Result<()> {
-        let Answer { first, repeat, mut alone, .. } = answer;
-        let whole = Record::checked(scenes, first, repeat)?;
-        if let Drawn::Pixels(pixels) = &whole.first {
-            for (index, (scene, in_sequence)) in pixels_by_scene(scenes, pixels).enumerate() {
-                let scene = std::slice::from_ref(scene);
-                let drawn = alone.remove(&index).unwrap_or_else(|| Drawn::Pixels(in_sequence.into()));
-                self.records.entry(key(scene)?).or_insert(Record::checked(scene, drawn, None)?);
-            }
+    fn read_with_scenes(&mut self, reader: &mut CaptureReader) -> anyhow::Result<()> {
+        let mut count = 0;
+        while let Some(mut answer) = self.next_answer(reader)? {
+            let (name, scenes) = (printable(&answer.name), std::mem::take(&mut answer.scenes).into_owned());
+            count += scenes_and_lights(&scenes);
+            ensure!(
+                count <= MOST_SCENES_AND_LIGHTS,
+                "it holds more than {MOST_SCENES_AND_LIGHTS} scenes and lights, which is the limit: export in shards"
+            );
+            check_scenes(&scenes)
+                .and_then(|()| self.record(&scenes, answer))
+                .with_context(|| format!("it is damaged at {name}"))?;
+            self.requests.insert(name, Some(scenes));
         }
-        self.records.insert(key(scenes)?, whole);
         Ok(())
     }
-}
 
-impl Record {
-    fn checked(scenes: &[Scene], first: Drawn, repeat: Option<Drawn>) -> anyhow::Result<Self> {
-        for drawn in std::iter::once(&first).chain(&repeat) {
-            if let Drawn::Pixels(pixels) = drawn {
-                check_pixels(scenes, pixels)?;
+    /// Reads version 1, where only a digest of all the scenes shows that they are the ones that `scenes_of` gives.
+    fn read_named(
+        &mut self,
+        reader: &mut CaptureReader,
+        scenes_of: impl Fn(&str) -> Option<Vec<Scene>>,
+    ) -> anyhow::Result<()> {
+        let (mut digest, mut users_keys) = (RequestDigest::default(), HashSet::new());
+        while let Some(answer) = self.next_answer(reader)? {
+            let name = printable(&answer.name);
+            let scenes = scenes_of(&answer.name)
+                .with_context(|| self.other_scenes(&format!("it has the unknown case {name}")))?;
+            digest.add(&NamedScenes { name: answer.name.as_str().into(), scenes: scenes.as_slice().into() });
+            self.record(&scenes, answer).with_context(|| format!("it is damaged at {name}, or of other scenes"))?;
+            if name.starts_with(USERS_PREFIX) {
+                users_keys.insert(key(&scenes)?);
+            }
+            self.requests.insert(name, None);
+        }
+        if self.is_whole {
+            ensure!(digest.finish() == self.origin.digest, self.other_scenes("their digests differ"));
+        } else {
+            // The suite's cases never change, but a user's file may have.
+            self.records.retain(|key, _| !users_keys.contains(key));
+        }
+        Ok(())
+    }
+
+    /// The next answer, or `None` where the capture ends or breaks off.
+    fn next_answer(&mut self, reader: &mut CaptureReader) -> anyhow::Result<Option<Answer<'static>>> {
+        match reader.next_answer() {
+            Err(FileError::Truncated) if !self.requests.is_empty() => {
+                self.is_whole = false;
+                Ok(None)
+            }
+            Ok(Some(answer)) if self.requests.contains_key(&printable(&answer.name)) => {
+                Err(anyhow!("it holds {} twice", printable(&answer.name)))
+            }
+            answer => Ok(answer?),
+        }
+    }
+
+    fn record(&mut self, scenes: &[Scene], answer: Answer) -> anyhow::Result<()> {
+        let Answer { first, repeat, mut alone, .. } = answer;
+        let first = self.store(scenes, first)?;
+        let repeat = repeat.map(|repeat| self.store(scenes, repeat)).transpose()?;
+        if let Stored::Pixels(mut rest) = first {
+            for (index, scene) in scenes.chunks(1).enumerate() {
+                let in_sequence = rest.split_off_first(scene[0].sample_area().area());
+                let first = match alone.remove(&index) {
+                    Some(drawn) => self.store(scene, drawn)?,
+                    None => Stored::Pixels(in_sequence),
+                };
+                self.records.entry(key(scene)?).or_insert(Record { first, repeat: None, was_asked_for: false.into() });
             }
         }
-        Ok(Self { first, repeat, was_asked_for: AtomicBool::new(false) })
+        self.records.insert(key(scenes)?, Record { first, repeat, was_asked_for: false.into() });
+        Ok(())
+    }
+
+    fn store(&mut self, scenes: &[Scene], drawn: Drawn) -> anyhow::Result<Stored> {
+        Ok(match drawn {
+            Drawn::Pixels(pixels) => {
+                check_pixels(scenes, &pixels)?;
+                Stored::Pixels(self.pixels.append(&pixels)?)
+            }
+            Drawn::Error(reason) => Stored::Mishap(Mishap::Refused, printable(&reason)),
+            Drawn::Crash(reason) => Stored::Mishap(Mishap::Crash, printable(&reason)),
+            Drawn::Timeout(reason) => Stored::Mishap(Mishap::Timeout, printable(&reason)),
+            Drawn::NotDrawn(reason) => Stored::Mishap(Mishap::NotDrawn, printable(&reason)),
+        })
+    }
+
+    fn other_scenes(&self, sign: &str) -> String {
+        format!(
+            "it was made from other scenes ({sign}), at suite version {}: name the scene files that were exported, \
+             or export and capture again",
+            printable(&self.origin.suite_version)
+        )
     }
 }
 
-fn other_scenes(origin: &Origin, sign: &str) -> String {
-    let version = printable(&origin.suite_version);
-    format!(
-        "it was made from other scenes ({sign}): verify it with the fogcheck and the scene files that exported them, \
-         at suite version {version}, or export and capture again"
-    )
+fn check_scenes(scenes: &[Scene]) -> anyhow::Result<()> {
+    ensure!(!scenes.is_empty(), "it has no scenes");
+    check_request(scenes).map_err(anyhow::Error::msg)?;
+    Ok(scenes.iter().try_for_each(Scene::check)?)
 }
 
 /// Comparing scenes would not do, as some hold NaN.
@@ -104,11 +185,16 @@ impl Backend for Capture {
     }
 
     fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
-        let record = self.records.get(&key(scenes)?).context("the capture was made without these scenes")?;
+        let Some(record) = self.records.get(&key(scenes)?) else {
+            return Err(match self.is_whole {
+                true => anyhow!("the capture was made without these scenes").into(),
+                false => Mishap::NotDrawn("the capture is truncated, and ends before this case".into()),
+            });
+        };
         let is_repeat = record.was_asked_for.swap(true, Ordering::Relaxed);
         match record.repeat.as_ref().filter(|_| is_repeat).unwrap_or(&record.first) {
-            Drawn::Pixels(pixels) => Ok(pixels.clone()),
-            Drawn::Error(reason) => Err(Mishap::Crash(printable(reason))),
+            Stored::Pixels(span) => Ok(self.pixels.read(*span)?),
+            Stored::Mishap(mishap, reason) => Err(mishap(reason.clone())),
         }
     }
 

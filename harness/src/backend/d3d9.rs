@@ -16,13 +16,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use fogcheck_exec::{Exec, LEAST_START_TIME, Launcher};
 
-use super::exec::{Exec, Launcher};
 use dll::{Bits, Dll};
 use system::System;
-
-/// A first start compiles shaders and fills caches, so a short time limit for draws does not apply to it.
-const LEAST_START_TIME: Duration = Duration::from_secs(30);
 
 /// Which Direct3D 9 to test, and how.
 pub struct Settings {
@@ -74,6 +71,14 @@ pub fn prepare(settings: Settings) -> anyhow::Result<impl Fn() -> anyhow::Result
         let (place, spawn_in) = (system.claim()?, Arc::clone(&spawn_in));
         Exec::launch(Launcher { spawn: Box::new(move || spawn_in(&place)), start_timeout, timeout })
     })
+}
+
+/// How many cores one probe keeps busy. wined3d draws on a second thread unless `csmt` is 0, and waits for it by
+/// spinning, so two probes on two cores take three times as long as one.
+pub fn cores_for_a_probe() -> usize {
+    let config = env::var("WINE_D3D_CONFIG").unwrap_or_default();
+    let is_single = config.split([',', ';', ' ']).any(|setting| matches!(setting, "csmt=0" | "csmt=0x0"));
+    if is_single { 1 } else { 2 }
 }
 
 /// DXVK looks for its config file only in the working directory, which for a game is also the DLL's folder.

@@ -11,19 +11,22 @@ mod target;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::path::Path;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use fogcheck_exec::{Exec, printable};
 use fogcheck_oracle::{Capabilities, Feature, Formula, Pixel, Scene};
 use fogcheck_protocol::pages;
 
-use super::exec::Exec;
-use super::process::printable;
 use super::{Backend, Device, Mishap};
 use evaluate::Evaluator;
 use render::Renderer;
 use session::Session;
 use shader::Formulas;
+
+/// naga recurses as deeply as a shader nests, and its preprocessor as deeply as macros do.
+const COMPILER_STACK_BYTES: usize = 256 << 20;
 
 /// The GPU to use, and the functions to run on it.
 pub(super) struct Settings<'a> {
@@ -52,6 +55,14 @@ pub(super) struct Gpu {
 
 impl Gpu {
     pub fn open(settings: &Settings) -> anyhow::Result<Self> {
+        thread::scope(|scope| {
+            let compiler = thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
+            let opening = compiler.spawn_scoped(scope, || Self::open_on_this_thread(settings))?;
+            opening.join().unwrap_or_else(|_| Err(anyhow!("the shader compiler broke down")))
+        })
+    }
+
+    fn open_on_this_thread(settings: &Settings) -> anyhow::Result<Self> {
         let formulas = settings.shader.map_or_else(|| Ok(Formulas::built_in()), Formulas::from_file)?;
         let adapter = adapter::choose(settings.adapter)?;
         let session = Session::open(&adapter)?;
@@ -62,11 +73,13 @@ impl Gpu {
         let info = adapter.get_info();
         let shader_note = settings.shader.map(|_| format!(", with your {}", formulas.under_test.join(", ")));
         let driver = format!("{} {} ({:?})", info.driver, info.driver_info, info.backend);
+        let evaluated: Vec<String> = formulas.under_test.iter().map(|&name| name.into()).collect();
         let device = Device {
             name: printable(&info.name),
             driver: printable(&(driver + &shader_note.unwrap_or_default())),
             capabilities: capabilities(&adapter),
-            formulas: formulas.under_test.iter().map(|&name| name.into()).collect(),
+            under_test: settings.shader.map(|_| evaluated.clone()).unwrap_or_default(),
+            formulas: evaluated,
             ..Device::default()
         };
         Ok(Self { device, renderer, evaluator, session })

@@ -1,17 +1,15 @@
 //! The implementations that can be put under test.
 
-mod answer;
 pub mod capture;
 pub mod d3d9;
-pub mod exec;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod options;
-mod process;
 pub mod software;
 mod twins;
 pub mod vectors;
 
+pub use fogcheck_exec::{Exec, Mishap};
 use fogcheck_oracle::{Formula, Pixel, Scene};
 pub use fogcheck_protocol::Device;
 pub use options::{Kind, Options};
@@ -32,16 +30,17 @@ pub trait Backend: Send + Sync {
     }
 }
 
-/// Why a backend gave no answer.
-#[derive(Debug, thiserror::Error)]
-pub enum Mishap {
-    /// The driver died or lost its device. That costs one case, and the next call restarts it.
-    #[error("{0}")]
-    Crash(String),
-    /// The driver hung. That costs one case, and the next call restarts it.
-    #[error("{0}")]
-    Timeout(String),
-    /// The run can't go on.
-    #[error(transparent)]
-    Fatal(#[from] anyhow::Error),
+/// The `exec` backend: any program that speaks the protocol.
+impl Backend for Exec {
+    fn device(&self) -> &Device {
+        self.device()
+    }
+
+    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+        self.draw(scenes)
+    }
+
+    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+        self.evaluate(formula, inputs)
+    }
 }

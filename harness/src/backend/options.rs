@@ -3,18 +3,17 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
+use fogcheck_exec::{DEFAULT_TIMEOUT, Exec};
 
-use super::exec::Exec;
 #[cfg(feature = "gpu")]
 use super::gpu;
 use super::software::Software;
 use super::{Backend, d3d9, twins};
-
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+use crate::output::check_apart;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
@@ -108,14 +107,14 @@ impl Options {
             return twins::open(count(1), || self.open());
         }
         // The logs of several processes would be one muddle.
-        let usual = if self.driver_log.is_none() { twins::usual_count(parts) } else { 1 };
+        let usual = if self.driver_log.is_none() { twins::usual_count(parts, d3d9::cores_for_a_probe()) } else { 1 };
         let start = d3d9::prepare(self.d3d9_settings()?)?;
         twins::open(count(usual), || Ok(Box::new(start()?)))
     }
 
     fn d3d9_settings(&self) -> anyhow::Result<d3d9::Settings> {
         Ok(d3d9::Settings {
-            dll: self.or_variable(&self.dll, "FOGCHECK_DLL"),
+            dll: self.dll(),
             wine: self.or_variable(&self.wine, "FOGCHECK_WINE"),
             probe: self.or_variable(&self.probe, "FOGCHECK_PROBE"),
             adapter: self.adapter_number()?,
@@ -147,11 +146,24 @@ impl Options {
 
     /// Refuses an option that the chosen backend would ignore, or a run would pass without testing what was meant.
     pub fn check(&self) -> anyhow::Result<()> {
+        let dll = self.dll();
+        let files = [&dll, &self.wine, &self.probe, &self.shader].into_iter().flatten().map(PathBuf::as_path);
+        self.check_log_apart_from(files.chain(self.program.iter().map(Path::new)))?;
         let Some((words, heeded_by)) = self.given().find(|(_, heeded_by)| !heeded_by.contains(&self.backend)) else {
             return Ok(());
         };
         let choices: Vec<_> = heeded_by.iter().map(|kind| format!("--backend {}", kind.name())).collect();
         bail!("the {} backend would ignore `{}`: use {}", self.name(), words.join(" "), choices.join(" or "))
+    }
+
+    /// Refuses a `--driver-log` that would replace one of `files`.
+    pub fn check_log_apart_from<'a>(&self, files: impl IntoIterator<Item = &'a Path>) -> anyhow::Result<()> {
+        self.driver_log.as_ref().map_or(Ok(()), |log| check_apart("--driver-log", log, files))
+    }
+
+    /// The DLL to test in place of the system's.
+    pub fn dll(&self) -> Option<PathBuf> {
+        self.or_variable(&self.dll, "FOGCHECK_DLL")
     }
 
     /// The chosen backend's name.
@@ -173,7 +185,7 @@ impl Options {
         let switch = |flag: &str, is_on: bool| Vec::from_iter(is_on.then(|| flag.to_owned()));
         let program = self.program.iter().map(|word| word.display().to_string());
         let options: [Given; _] = [
-            (path("--dll", &self.or_variable(&self.dll, "FOGCHECK_DLL")), &[D3d9]),
+            (path("--dll", &self.dll()), &[D3d9]),
             (path("--wine", &self.or_variable(&self.wine, "FOGCHECK_WINE")), &[D3d9]),
             (path("--probe", &self.probe), &[D3d9]),
             (pair("--adapter", self.adapter.clone()), &[D3d9, Gpu]),

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::thread;
 
 use anyhow::ensure;
+use fogcheck_exec::tell;
 
 use super::Backend;
 
@@ -17,12 +18,12 @@ const PARTS_FOR_EACH: usize = 16;
 const GPU_DEVICES: [&str; 5] = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/kgsl-3d0", "/dev/mali0"];
 
 /// One process wherever there may be a GPU, since a case that hangs it would crash the others' cases too.
-pub fn usual_count(parts: usize) -> usize {
+pub fn usual_count(parts: usize, cores_for_each: usize) -> usize {
     if !cfg!(target_os = "linux") || GPU_DEVICES.iter().any(|device| Path::new(device).exists()) {
         return 1;
     }
     let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    cores.min(MOST_BY_DEFAULT).min(parts.div_ceil(PARTS_FOR_EACH))
+    (cores / cores_for_each).clamp(1, MOST_BY_DEFAULT).min(parts.div_ceil(PARTS_FOR_EACH))
 }
 
 /// Starts `count` processes side by side. Gives at least one, since a driver may refuse to run twice.
@@ -42,7 +43,7 @@ pub fn open(
     });
     match errors.pop() {
         Some(error) if started.is_empty() => return Err(error),
-        Some(error) => eprintln!("Going on with {} of {count} processes, as {error:#}", started.len()),
+        Some(error) => tell(format!("Going on with {} of {count} processes, as {error:#}", started.len())),
         None => {}
     }
     let is_alike = started.iter().all(|twin| twin.device() == started[0].device());

@@ -33,7 +33,7 @@ fn key(formula: &Formula, input: f32) -> String {
 }
 
 impl Vectors {
-    /// Reads a file, or the exported files in a folder. Each row must belong to one of `curves`.
+    /// Reads a file, or the files of vectors in a folder, whatever their names. Each row must belong to one of `curves`.
     pub fn open(path: &Path, curves: impl Iterator<Item = Curve>) -> anyhow::Result<Self> {
         let keys = |Curve { formula, inputs }| inputs.into_iter().map(move |input| key(&formula, input));
         let exported: HashSet<_> = curves.flat_map(keys).collect();
@@ -47,10 +47,10 @@ impl Vectors {
 
     fn read(&mut self, path: &Path, exported: &HashSet<String>) -> anyhow::Result<()> {
         let mut table = Table::open(path, &[ACTUAL_COLUMN])?;
-        let has_columns = |kind: &FormulaKind| kind.required_columns().iter().all(|name| table.column(name).is_some());
-        let kind = FormulaKind::ALL.into_iter().find(has_columns).with_context(|| {
+        let kind = kind_of(&table).with_context(|| {
             format!("{} lacks input columns: keep those that `fogcheck export` wrote", path.display())
         })?;
+        table.expect_labels_unless_first(kind.columns());
         let (columns, actual) = (Columns::find(kind, &table), table.require(ACTUAL_COLUMN)?);
         while let Some(row) = table.next_row()? {
             let (formula, input) = columns.read(&row)?;
@@ -72,14 +72,37 @@ impl Vectors {
     }
 }
 
+fn kind_of(table: &Table) -> Option<FormulaKind> {
+    FormulaKind::ALL.into_iter().find(|kind| kind.required_columns().iter().all(|name| table.column(name).is_some()))
+}
+
+/// Whether the name is one that a spreadsheet gives to a table of text.
+pub fn is_table(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["csv", "tsv", "txt"].iter().any(|it| extension.eq_ignore_ascii_case(it)))
+}
+
+/// The file itself, or those in a folder that hold results. A formula whose vectors are there without any gets their
+/// file, so that it is an error and no skip.
 fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let names = FormulaKind::ALL.map(file_name);
-    let files: Vec<_> = names.iter().map(|name| path.join(name)).filter(|file| file.exists()).collect();
-    ensure!(!files.is_empty(), "{} holds none of {}", path.display(), names.join(", "));
-    Ok(files)
+    let mut tables = crate::input::files_in(path)?;
+    tables.retain(|file| is_table(file));
+    tables.sort();
+    let mut files = Vec::new();
+    for kind in FormulaKind::ALL {
+        let holds =
+            |file: &Path, columns: &[&str]| Table::open(file, columns).is_ok_and(|it| kind_of(&it) == Some(kind));
+        let is_named = |file: &Path| file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(kind.name()));
+        let with_results: Vec<_> = tables.iter().filter(|file| holds(file, &[ACTUAL_COLUMN])).collect();
+        if with_results.is_empty() {
+            files.extend(tables.iter().find(|file| is_named(file) || holds(file, kind.required_columns())));
+        }
+        files.extend(with_results);
+    }
+    ensure!(!files.is_empty(), "{} holds none of {}", path.display(), FormulaKind::ALL.map(file_name).join(", "));
+    Ok(files.into_iter().cloned().collect())
 }
 
 impl Backend for Vectors {

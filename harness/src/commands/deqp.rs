@@ -12,6 +12,7 @@ use fogcheck_reports::{Row, Status, plain};
 
 use super::print;
 use crate::backend::Options;
+use crate::output::check_apart;
 use crate::runner::Runner;
 
 const FLAGS: [&str; 3] = ["--deqp-case", "--deqp-caselist-file", "--deqp-log-filename"];
@@ -59,6 +60,9 @@ pub fn rearrange(mut given: impl Iterator<Item = OsString>) -> Vec<OsString> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    if let Some(log) = &args.deqp_log_filename {
+        check_apart("--deqp-log-filename", log, args.deqp_caselist_file.as_deref())?;
+    }
     let mut names = args.deqp_case;
     if let Some(path) = &args.deqp_caselist_file {
         let (list, _) = crate::input::read_text(path, MAX_LIST_BYTES)?;
@@ -67,7 +71,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     names.retain(|name| !name.is_empty());
     ensure!(!names.is_empty(), "the list of cases is empty: `fogcheck list` shows their names");
     let (suite, backend) = (suite(), args.backend.open()?);
-    let (device, runner) = (backend.device(), Runner::start(&*backend, args.profile)?);
+    let (device, mut runner) = (backend.device(), Runner::start(&*backend, args.profile)?);
+    // A case that was left out would pass for one that is not supported.
+    runner.keeps_going = true;
     let (mut log, mut has_failed) = (String::new(), false);
     print(format!("dEQP Core fogcheck-{} (suite {SUITE_VERSION}) starting..\n", env!("CARGO_PKG_VERSION")))?;
     for name in &names {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
+use fogcheck_exec::tell;
 use fogcheck_reports::{Comparison, Run, plain};
 
 /// List the regressions, fixes and changed errors between two runs, by cause
@@ -32,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Format::Text => comparison.text(usize::MAX).into_bytes(),
         Format::Markdown => comparison.markdown().into_bytes(),
         Format::Csv => {
-            comparison.warnings.iter().for_each(|warning| eprintln!("warning: {}", plain(warning)));
+            comparison.warnings.iter().for_each(|warning| tell(format!("warning: {}", plain(warning))));
             comparison.csv()
         }
     };

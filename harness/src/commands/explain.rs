@@ -36,7 +36,9 @@ pub fn run(Args { name, scene }: Args) -> anyhow::Result<ExitCode> {
         format!("{}\nCases:\n{cases}", describe_rule(rule))
     } else if let Some(fault) = Fault::ALL.iter().find(|fault| fault.name == name) {
         let source = fault.source.map_or(String::new(), |source| format!("Seen in: {source}\n"));
-        format!("{name}\n{}\n{source}\n{}", fault.cause, describe_rule(fault.rule))
+        let beneath =
+            fault.cause_beneath().map_or(String::new(), |cause| format!("It may come from beneath: {cause}.\n"));
+        format!("{name}\n{}\n{source}{beneath}\n{}", fault.cause, describe_rule(fault.rule))
     } else {
         describe_case(
             &one_case(&name).context("no rule or fault has this name (see `fogcheck list --rules` and `--faults`)")?,
@@ -50,6 +52,8 @@ pub fn run(Args { name, scene }: Args) -> anyhow::Result<ExitCode> {
 fn describe_rule(rule: Rule) -> String {
     let mut text =
         format!("Rule {} ({}): {}\nEvidence: {}\n", rule.id, rule.grade.name(), rule.statement, rule.evidence);
+    text.extend(rule.contrary.map(|contrary| format!("Against it: {contrary}\n")));
+    text.extend(rule.sources.iter().map(|source| format!("  {}: {}\n", source.title, source.url)));
     for quirk in Quirk::ALL.iter().filter(|quirk| quirk.rule == rule) {
         let word = if quirk.is_variant() { "Variant" } else { "Candidate" };
         text += &format!("{word} {}: {}; otherwise {}\n", quirk.name, quirk.effect, quirk.usual);
@@ -95,6 +99,9 @@ fn describe_case(case: &Case, given: &str) -> String {
     let (red, accepted) = (scene.target.decode(sample.reference)[0], sample.accepted[0]);
     let verdict = if is_judged(case, &expectation, [area.x, area.y]) {
         format!("red should be {red}, and fp32 accepts {} to {}", accepted.low, accepted.high)
+    } else if expectation.is_open() || case.rule.grade.is_settled() {
+        let cause = expectation.why_undecided([area.x, area.y]);
+        format!("the reference has red at {red}, and a run accepts any value, as {cause}")
     } else {
         format!("the reference has red at {red}, and a run accepts any value")
     };

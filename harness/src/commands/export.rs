@@ -6,9 +6,11 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use fogcheck_cases::{Case, Curve, SUITE_VERSION, Work};
 use fogcheck_oracle::{FormulaKind, Profile};
-use fogcheck_protocol::{NamedScenes, Origin, SCENES_FILE_NAME, digest, write_scenes};
+use fogcheck_protocol::{
+    MOST_SCENES_AND_LIGHTS, NamedScenes, Origin, SCENES_FILE_NAME, digest, scenes_and_lights, write_scenes,
+};
 use fogcheck_reports::table::Table;
-use fogcheck_reports::{plain, prepare_output, write_atomically};
+use fogcheck_reports::{check_replaceable, plain, prepare_output, write_atomically};
 
 use super::print;
 use crate::backend::vectors::file_name;
@@ -56,6 +58,12 @@ pub fn run(Args { profile, out, selection }: Args) -> anyhow::Result<ExitCode> {
         let count: usize = requests.iter().map(|(_, scenes)| scenes.len()).sum();
         let requests = calibration_requests().map(|(name, scenes)| (name, scenes.into())).chain(requests);
         let requests: Vec<_> = requests.map(|(name, scenes)| NamedScenes { name: name.into(), scenes }).collect();
+        let size: usize = requests.iter().map(|request| scenes_and_lights(&request.scenes)).sum();
+        ensure!(
+            size <= MOST_SCENES_AND_LIGHTS,
+            "these are {size} scenes and lights, and a capture may hold {MOST_SCENES_AND_LIGHTS}: export them in shards"
+        );
+        check_replaceable(&out.join(SCENES_FILE_NAME), r#"{"fogcheck_scenes":"#)?;
         let origin = Origin {
             suite_version: SUITE_VERSION.into(),
             digest: digest(&requests),

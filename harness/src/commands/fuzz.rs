@@ -1,11 +1,12 @@
 //! `fogcheck fuzz`: random scenes against a backend, with each kind of failure shrunk to a small scene file.
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use fogcheck_oracle::Profile;
+use fogcheck_oracle::{Profile, Scene};
 use fogcheck_reports::{Status, plain, prepare_output};
 
 use super::print;
@@ -33,6 +34,9 @@ pub struct Args {
     /// The folder for the scene files
     #[arg(long, value_name = "DIR", default_value = "fogcheck-fuzz")]
     out: PathBuf,
+    /// d3d9, gpu, exec: draw every scene, even after the driver has hung on several like it
+    #[arg(long)]
+    keep_going: bool,
     #[command(flatten)]
     backend: Options,
 }
@@ -42,16 +46,22 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     prepare_output(&args.out)?;
     let backend = args.backend.open()?;
     let mut fuzzer = Fuzzer { runner: Runner::start(&*backend, args.profile)?, seed: args.seed, count: args.count };
+    fuzzer.runner.keeps_going = args.keep_going;
     let bar = progress_bar(args.count.into());
     let tally = fuzzer.run(|scenes| bar.inc(scenes));
     bar.finish_and_clear();
-    let Tally { statuses, causes, sequences, skip_reason } = tally?;
-    ensure!(statuses.keys().any(|&status| status != Status::Skip), "nothing was checked: {}", plain(&skip_reason));
+    let Tally { statuses, causes, sequences, skip_reason, has_substance } = tally?;
+    let has_failed = statuses.keys().chain(sequences.keys()).any(|status| status.is_failure());
+    let has_skipped = statuses.contains_key(&Status::Skip);
+    ensure!(has_failed || has_substance || !has_skipped, "nothing was checked of fog or light: {skip_reason}");
+    if let Some(reason) = fuzzer.runner.left_out() {
+        ensure!(has_failed, "the run is incomplete, with scenes that were skipped for this reason: {reason}");
+        print(format!("Some scenes were {}.\n", plain(reason)))?;
+    }
 
     for (status, (count, first)) in &sequences {
         let label = format!("sequence-{}", status.name());
-        let path = args.out.join(format!("{label}-{}.json", args.seed));
-        scene_file::write(&path, &first.scenes)?;
+        let path = keep(&args.out, &format!("{label}-{}", args.seed), &first.scenes)?;
         let (detail, path) = (plain(&first.detail), plain(&path.display().to_string()));
         let sentence =
             format!("It came with {} scenes drawn together, and with neither half of them", first.scenes.len());
@@ -67,14 +77,27 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             }
             Cause::Fault(fault) => (fault.name.into(), format!("{} Rule: {}", fault.cause, fault.rule.id)),
         };
-        // Another seed gives other names. Another driver at the same seed may not, and needs an --out of its own.
-        let path = args.out.join(format!("{label}-{}-{}.json", args.seed, group.example));
-        scene_file::write(&path, &fuzzer.shrink(group.example, cause)?)?;
+        let stem = format!("{label}-{}-{}", args.seed, group.example);
+        let path = keep(&args.out, &stem, &fuzzer.shrink(group.example, cause)?)?;
         let path = plain(&path.display().to_string());
         print(format!("{label}: {} of the scenes\n   {sentence}\n   Example: {path}\n", group.scenes))?;
     }
     let mut words: Vec<_> = statuses.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
     words.extend(sequences.iter().map(|(status, (count, _))| format!("{count} sequence-{}", status.name())));
     print(format!("Seed {}, count {}: {}.\n", args.seed, args.count, words.join(", ")))?;
-    Ok(ExitCode::from(u8::from(statuses.keys().chain(sequences.keys()).any(|status| status.is_failure()))))
+    Ok(ExitCode::from(u8::from(has_failed)))
+}
+
+/// Writes a scene file named after `stem`. A file of that name from another driver, or one that was edited, stays.
+fn keep(folder: &Path, stem: &str, scenes: &[Scene]) -> anyhow::Result<PathBuf> {
+    let text = scene_file::to_text(scenes);
+    let mut path = folder.join(format!("{stem}.json"));
+    for number in 2.. {
+        if !path.exists() || fs::read(&path).is_ok_and(|held| held == text.as_bytes()) {
+            break;
+        }
+        path = folder.join(format!("{stem}-{number}.json"));
+    }
+    scene_file::write(&path, scenes)?;
+    Ok(path)
 }

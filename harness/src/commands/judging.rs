@@ -7,15 +7,18 @@ use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use fogcheck_cases::Case;
+use fogcheck_exec::poll;
 use fogcheck_oracle::Profile;
-use fogcheck_reports::{Baseline, Run, Setup, Status, plain, prepare_output, summary};
+use fogcheck_reports::{
+    Baseline, RUN_FILES, Run, Setup, check_room_for_run, mark_unfinished, plain, prepare_output, summary,
+};
 use rayon::prelude::*;
 
 use super::{DEFAULT_OUT, print, progress_bar};
 use crate::backend::Backend;
 use crate::backend::software::Faults;
-use crate::poll::poll;
-use crate::runner::Runner;
+use crate::output::check_apart;
+use crate::runner::{Runner, variants};
 use crate::selection::Selection;
 
 /// How many cases the comparison with a baseline names for each cause.
@@ -42,55 +45,125 @@ pub struct Judging {
     pub out: PathBuf,
 }
 
+/// What a command has to judge.
+pub struct Job<'a> {
+    /// Every case that there is, selected or not.
+    pub known: &'a [Case],
+    pub selection: &'a Selection,
+    /// The selected cases.
+    pub cases: Vec<&'a Case>,
+    /// Names the backend and the command.
+    pub setup: Setup,
+    /// Whether to draw even the like of what the driver has hung on.
+    pub keeps_going: bool,
+    /// Whether the answers come from a file that breaks off, so that nobody knows which cases it lacks.
+    pub is_truncated: bool,
+}
+
+struct Judged {
+    run: Run,
+    /// Why the run is no pass even if nothing in it fails.
+    shortfall: Option<String>,
+}
+
 impl Judging {
-    /// Runs the selected ones of the `known` cases, stores the results and prints their summary. `setup` names the backend
-    /// and the command. `open` is told how many parts there are to check, and gives the backend and its twins.
+    /// The first step of a command. From here on, an earlier run in the output folder can't pass for this one.
+    pub fn begin(&self) -> anyhow::Result<()> {
+        mark_unfinished(&self.out)?;
+        Ok(check_room_for_run(&self.out)?)
+    }
+
+    /// The files that the results go to.
+    pub fn outputs(&self) -> [PathBuf; 4] {
+        RUN_FILES.map(|name| self.out.join(name))
+    }
+
+    /// Runs the job's cases, stores the results and prints their summary. `open` is told how many parts there are to
+    /// check, and gives the backend and its twins.
     pub fn check(
         &self,
-        known: &[Case],
-        selection: &Selection,
-        setup: Setup,
+        job: Job,
         open: impl FnOnce(usize) -> anyhow::Result<Vec<Box<dyn Backend>>>,
     ) -> anyhow::Result<ExitCode> {
         // Whatever can be wrong with the arguments is found before a driver starts.
-        let cases = selection.pick(known)?;
-        let baseline = self.read_baseline()?;
         prepare_output(&self.out)?;
+        if let Some(path) = &self.baseline {
+            check_apart("--baseline", path, self.outputs().iter().map(PathBuf::as_path))?;
+        }
+        let baseline = self.read_baseline()?;
+        let Judged { run, shortfall } = self.judge(&job, baseline.as_ref(), open)?;
 
-        let parts = cases.iter().map(|case| case.parts().len()).sum();
-        let backends = open(parts)?;
-        let mut runner = Runner::start(&*backends[0], self.profile)?;
-        runner.twins = &backends[1..];
-        runner.known_faults = self.no_diagnosis.then_some(Faults::EMPTY);
-        let bar = progress_bar(parts as u64);
-        let setup = Setup { filters: selection.filters.clone(), shard: selection.shard.map(Into::into), ..setup };
-        let run = runner.run(setup, &cases, || bar.inc(1));
-        bar.finish_and_clear();
-        let run = run?;
-        backends.into_par_iter().for_each(drop);
-
-        let names = known.iter().map(|case| case.name.as_str()).collect();
+        let names = job.known.iter().map(|case| case.name.as_str()).collect();
         let compared = baseline.as_ref().filter(|_| !self.update_baseline);
-        let comparison = compared.map(|baseline| baseline.check(&run, selection.matcher(), &names));
+        let comparison = compared.map(|baseline| baseline.check(&run, job.selection.matcher(), &names));
+        // The folder may have been written to meanwhile.
+        check_room_for_run(&self.out)?;
         run.write_judged(&self.out, comparison.as_ref())?;
         print(format!("{}Results are in {}\n", summary(&run), plain(&self.out.display().to_string())))?;
         if let Some(comparison) = &comparison {
             print(format!("\nAgainst the baseline:\n{}", comparison.text(CASES_SHOWN)))?;
-            if comparison.has_regressions() {
-                return Ok(ExitCode::FAILURE);
-            }
         }
-        require_a_result(&run)?;
+        let has_failed = match &comparison {
+            Some(comparison) => comparison.has_regressions(),
+            None => !self.update_baseline && run.rows.iter().any(|row| row.status.is_failure()),
+        };
+        if has_failed {
+            return Ok(ExitCode::FAILURE);
+        }
+        if let Some(shortfall) = shortfall {
+            bail!(shortfall);
+        }
         if let Some(path) = self.baseline.as_ref().filter(|_| self.update_baseline) {
             // The file may have been edited meanwhile, or by another shard.
             let _turn = take_turn(folder_of(path));
             let mut baseline = self.read_baseline()?.unwrap_or_default();
-            baseline.update(&run, selection.matcher());
+            baseline.check_subject(&run.setup, path)?;
+            baseline.update(&run, job.selection.matcher(), &names);
             baseline.write(path)?;
             print(format!("Updated {}\n", plain(&path.display().to_string())))?;
         }
-        let has_failed = self.baseline.is_none() && run.rows.iter().any(|row| row.status.is_failure());
-        Ok(ExitCode::from(u8::from(has_failed)))
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn judge(
+        &self,
+        job: &Job,
+        baseline: Option<&Baseline>,
+        open: impl FnOnce(usize) -> anyhow::Result<Vec<Box<dyn Backend>>>,
+    ) -> anyhow::Result<Judged> {
+        let parts = job.cases.iter().map(|case| case.parts().len()).sum();
+        let backends = open(parts)?;
+        let mut runner = Runner::start(&*backends[0], self.profile)?;
+        runner.twins = &backends[1..];
+        runner.known_faults = self.no_diagnosis.then_some(Faults::EMPTY);
+        // Known hangs are no reason to leave other cases out.
+        runner.keeps_going = job.keeps_going || baseline.is_some_and(Baseline::lists_timeouts);
+        let setup = Setup {
+            profile: self.profile.name().into(),
+            variants: variants(backends[0].device(), runner.setting),
+            filters: job.selection.filters.clone(),
+            shard: job.selection.shard.map(Into::into),
+            ..job.setup.clone()
+        };
+        if let Some((baseline, path)) = baseline.zip(self.baseline.as_ref()) {
+            baseline.check_subject(&setup, path)?;
+        }
+
+        let bar = progress_bar(parts as u64);
+        let run = runner.run(setup, &job.cases, || bar.inc(1));
+        bar.finish_and_clear();
+        let run = run?;
+        let shortfall = match runner.left_out() {
+            _ if job.is_truncated => Some("the capture is truncated, so only its first cases were judged".into()),
+            Some(reason) => {
+                Some(format!("the run is incomplete, with cases that were skipped for this reason: {reason}"))
+            }
+            None => runner
+                .why_nothing_was_judged(&run, &job.selection.of_all_shards(job.known))
+                .map(|reason| format!("nothing was checked of fog or light. For example, {reason}")),
+        };
+        backends.into_par_iter().for_each(drop);
+        Ok(Judged { run, shortfall })
     }
 
     fn read_baseline(&self) -> anyhow::Result<Option<Baseline>> {
@@ -116,12 +189,4 @@ fn take_turn(folder: &Path) -> Option<File> {
 
 fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
-}
-
-/// A run that skipped everything has checked nothing, and must not look like a pass. One shard may well do so.
-fn require_a_result(run: &Run) -> anyhow::Result<()> {
-    if run.setup.shard.is_none() && run.count(Status::Skip) == run.rows.len() {
-        bail!("nothing was checked, as every selected case was skipped: {}", plain(&run.rows[0].detail));
-    }
-    Ok(())
 }

@@ -7,6 +7,7 @@ use fogcheck_reports::plain;
 
 use super::print;
 use crate::backend::software::Fault;
+use crate::runner::rule_note;
 use crate::selection::Selection;
 
 /// List the cases, one name a line
@@ -27,7 +28,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let lines: String = if args.rules {
-        Rule::ALL.iter().map(|rule| format!("{}\t{}\t{}\n", rule.id, rule.grade.name(), rule.statement)).collect()
+        Rule::ALL
+            .iter()
+            .map(|rule| format!("{}\t{}\t{}\n", rule.id, rule.grade.name(), rule_note(*rule).with_contrary()))
+            .collect()
     } else if args.faults {
         Fault::ALL.iter().map(|fault| format!("{}\t{}\t{}\n", fault.name, fault.rule.id, fault.cause)).collect()
     } else {

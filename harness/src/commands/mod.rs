@@ -16,10 +16,13 @@ mod serve;
 mod sweep;
 mod verify;
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use fogcheck_reports::mark_unfinished;
 use indicatif::{ProgressBar, ProgressStyle};
 
 const DEFAULT_OUT: &str = "fogcheck-out";
@@ -57,7 +60,14 @@ enum Command {
 impl Cli {
     /// Reads the process's arguments. On a mistake, or for help, it prints and exits.
     pub fn from_arguments() -> Self {
-        Self::parse_from(deqp::rearrange(std::env::args_os()))
+        let words = deqp::rearrange(std::env::args_os());
+        Self::try_parse_from(&words).unwrap_or_else(|error| {
+            if error.use_stderr() {
+                // A mistyped run has not finished either.
+                _ = intended_out(&words).map(mark_unfinished);
+            }
+            error.exit()
+        })
     }
 
     pub fn run(self) -> anyhow::Result<ExitCode> {
@@ -83,6 +93,17 @@ impl Cli {
             Command::Sweep(args) => sweep::run(*args),
         }
     }
+}
+
+/// The folder that `run` or `verify` was to write to, in words that can't be parsed.
+fn intended_out(words: &[OsString]) -> Option<&Path> {
+    let mut words = words.iter().skip(1).filter_map(|word| word.to_str()).take_while(|&word| word != "--");
+    words.next().filter(|command| ["run", "verify"].contains(command))?;
+    let out = match words.find(|word| word.split('=').next() == Some("--out")) {
+        Some(flag) => flag.strip_prefix("--out=").or(words.next())?,
+        None => DEFAULT_OUT,
+    };
+    Some(Path::new(out))
 }
 
 /// Prints `text`. A reader that has seen enough, such as `head`, is no error.

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
+use fogcheck_exec::tell;
 use fogcheck_reports::{
-    Baseline, Comparison, Run, StoredRun, find_runs, junit, merge_shards, page, plain, prepare_output, write_atomically,
+    Baseline, Comparison, Error, PAGE, Run, StoredRun, check_room_for_copy, check_room_for_page, find_runs, junit,
+    merge_shards, page, plain, prepare_output, withdraw_report, write_atomically,
 };
 
 use super::print;
@@ -32,11 +34,16 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut runs = Vec::new();
     for path in &args.runs {
-        runs.extend(find_runs(path)?);
+        let found = find_runs(path);
+        if let Err(Error::Unfinished { .. }) = found {
+            // The next step of a CI job would publish the earlier run's page.
+            withdraw_report(&args.out);
+        }
+        runs.extend(found?);
     }
     for StoredRun { path, .. } in runs.iter().filter(|stored| stored.run.is_bare()) {
         let path = plain(&path.display().to_string());
-        eprintln!("warning: no run.json belongs to the results in {path}, so only their rows are shown");
+        tell(format!("warning: no run.json belongs to the results in {path}, so only their rows are shown"));
     }
     let out_holds_an_input = runs.iter().any(|stored| is_stored_in(&stored.path, &args.out));
     if !args.no_merge {
@@ -52,12 +59,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let comparison = args.baseline.map(|path| judge(&runs[0].run, &path)).transpose()?;
 
     prepare_output(&args.out)?;
-    let page_path = args.out.join("report.html");
+    check_room_for_page(&args.out)?;
+    if !out_holds_an_input {
+        check_room_for_copy(&args.out, if let [only] = &runs[..] { Some(&only.run) } else { None })?;
+    }
+    let page_path = args.out.join(PAGE);
     write_atomically(&page_path, page(&runs).as_bytes())?;
     let beside = match &runs[..] {
         _ if out_holds_an_input => "nothing else, so that the run in that folder stays as it is",
         [only] => {
-            only.run.write_judged(&args.out, comparison.as_ref())?;
+            only.run.write_copy(&args.out, comparison.as_ref())?;
             "junit.xml, results.csv, failures.csv and run.json beside it"
         }
         several => {
@@ -71,11 +82,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// How a stored run differs from a baseline, among the cases that the run selected.
-fn judge(run: &Run, baseline: &Path) -> anyhow::Result<Comparison> {
+fn judge(run: &Run, path: &Path) -> anyhow::Result<Comparison> {
+    let baseline = Baseline::read(path)?;
+    baseline.check_subject(&run.setup, path)?;
     let shard = run.setup.shard.map(|(index, count)| format!("{index}/{count}").parse()).transpose()?;
     let selection = Selection { filters: run.setup.filters.clone(), shard, ..Selection::default() };
     // The known names serve a warning, which junit.xml leaves out.
-    Ok(Baseline::read(baseline)?.check(run, selection.matcher(), &Default::default()))
+    Ok(baseline.check(run, selection.matcher(), &Default::default()))
 }
 
 /// Whether `run`, a folder or a results file, has its files in `dir`.

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use fogcheck_cases::Case;
+use fogcheck_exec::tell;
 use fogcheck_oracle::{Expectation, Profile, Range, Scene, Setting};
-use fogcheck_reports::{Row, Run, Status, write_atomically};
+use fogcheck_reports::{Row, Run, Status, check_replaceable, write_atomically};
 
 use super::DEFAULT_OUT;
 use super::explain::is_judged;
@@ -14,8 +15,11 @@ use super::print;
 use crate::backend::Options;
 use crate::fuzz::shortest_sequence;
 use crate::repro::Repro;
-use crate::runner::{Runner, STALE_DETAIL, stored_setting};
+use crate::runner::{Runner, STALE_DETAIL, rule_note, stored_setting};
 use crate::selection::one_case;
+
+/// Stands in every program's opening comment.
+const PROGRAM_MARK: &str = " * Written by fogcheck.";
 
 /// Write a small C program that draws a case's failing scene, and prints the expected and the actual pixel
 ///
@@ -74,6 +78,9 @@ impl Failure {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    if let Some(path) = &args.out {
+        check_replaceable(path, PROGRAM_MARK)?;
+    }
     let case = one_case(&args.case)?;
     let scenes = case.scenes();
     ensure!(!scenes.is_empty(), "{} draws nothing: its inputs are in failures.csv, for `fogcheck eval`", case.name);
@@ -85,11 +92,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         (None, Some(options)) => live(&case, &scenes, options, args.profile.unwrap_or_default())?,
     };
     let Failure { scenes, pixel, remark } = failure.unwrap_or_else(|| {
-        eprintln!("fogcheck: no failure of {} is known, so this is its first scene", case.name);
+        tell(format!("fogcheck: no failure of {} is known, so this is its first scene", case.name));
         Failure::at_first_sample(&scenes[..1], None)
     });
     let mut comment = format!("fogcheck case {}\n{}\n", case.name, case.description);
-    comment += &format!("Rule {} ({}): {}", case.rule.id, case.rule.grade.name(), case.rule.statement);
+    comment += &format!("Rule {} ({}): {}", case.rule.id, case.rule.grade.name(), rule_note(case.rule).with_contrary());
     comment.extend(remark.map(|remark| format!("\n{remark}")));
 
     let setting = Setting { profile: args.profile.unwrap_or(setting.profile), ..setting };

@@ -1,12 +1,13 @@
 //! `fogcheck run`: checks a backend against the suite.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
 use fogcheck_reports::Setup;
 
-use super::judging::Judging;
+use super::judging::{Job, Judging};
 use crate::backend::{Kind, Options};
 use crate::selection::Selection;
 
@@ -16,17 +17,24 @@ pub struct Args {
     #[command(flatten)]
     judging: Judging,
     /// d3d9, gpu, exec: how many processes of the driver share the cases [default: 1; for d3d9 on a machine without a
-    /// GPU, one for each core, up to 4]
+    /// GPU, one for every two cores, up to 4]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// d3d9, gpu, exec: draw every case, even after the driver has hung on several like it
+    #[arg(long)]
+    keep_going: bool,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
     backend: Options,
 }
 
-pub fn run(Args { judging, jobs, selection, backend }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { judging, jobs, keep_going, selection, backend }: Args) -> anyhow::Result<ExitCode> {
+    judging.begin()?;
     backend.check()?;
+    let outputs = judging.outputs();
+    backend
+        .check_log_apart_from(selection.files.iter().chain(&judging.baseline).chain(&outputs).map(PathBuf::as_path))?;
     let is_ignored = jobs.is_some() && backend.backend == Kind::Software;
     ensure!(!is_ignored, "the software backend would ignore `--jobs`: it uses every core");
     let would_muddle = jobs.is_some_and(|jobs| jobs.get() > 1) && backend.driver_log.is_some();
@@ -35,6 +43,16 @@ pub fn run(Args { judging, jobs, selection, backend }: Args) -> anyhow::Result<E
     let command = ["fogcheck", "run", "--profile", judging.profile.name()].map(String::from).into_iter();
     let command =
         command.chain(files).chain(jobs.map(|jobs| format!("--jobs={jobs}"))).chain(backend.command_words()).collect();
-    let setup = Setup { backend: backend.name().into(), command, ..Setup::default() };
-    judging.check(&selection.known_cases()?, &selection, setup, |parts| backend.open_twins(jobs, parts))
+    let [dll, shader] = [backend.dll(), backend.shader.clone()].map(|path| path.map(|path| path.display().to_string()));
+    let setup = Setup { backend: backend.name().into(), dll, shader, command, ..Setup::default() };
+    let known = selection.known_cases()?;
+    let job = Job {
+        known: &known,
+        selection: &selection,
+        cases: selection.pick(&known)?,
+        setup,
+        keeps_going: keep_going,
+        is_truncated: false,
+    };
+    judging.check(job, |parts| backend.open_twins(jobs, parts))
 }

@@ -3,9 +3,10 @@
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow};
-use fogcheck_oracle::Scene;
-use fogcheck_protocol::{Reply, Request, VERSION, encode, parse_formula, read_message, sha256, write_message};
+use anyhow::Context;
+use fogcheck_protocol::{
+    Reply, Request, VERSION, check_request, encode, parse_formula, read_message, sha256, write_message,
+};
 
 use crate::backend::{Backend, Mishap, Options};
 
@@ -39,7 +40,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         while is_among(&request, &args.hang_on) {
             std::thread::park();
         }
-        let reply = answer(&*backend, &request).unwrap_or_else(|mishap| Reply::Error(format!("{mishap:#}")));
+        let reply = match answer(&*backend, &request) {
+            Ok(reply) => reply,
+            Err(Mishap::Refused(reason)) => Reply::Error(reason),
+            // An `error` reply would pass for a refusal, which answers an unsettled question.
+            Err(mishap) => return Err(mishap.into()),
+        };
         write_message(&mut replies, &reply)?;
         if matches!(reply, Reply::Error(_)) {
             return Ok(ExitCode::from(2));
@@ -55,13 +61,13 @@ fn is_among(request: &Request, hashes: &[String]) -> bool {
 fn answer(backend: &dyn Backend, request: &Request) -> Result<Reply, Mishap> {
     match request {
         Request::Draw(scenes) => {
-            scenes.iter().try_for_each(Scene::validate).context("a scene is not valid")?;
+            check_request(scenes).map_err(Mishap::Refused)?;
             backend.draw(scenes).map(Reply::Pixels)
         }
         Request::Evaluate { formula: name, parameters, inputs } => {
             let formula = parse_formula(name, parameters)
                 .filter(|_| backend.device().formulas.contains(name))
-                .ok_or_else(|| anyhow!("the device has no formula {name:?} with these parameters"))?;
+                .ok_or_else(|| Mishap::Refused(format!("the device has no formula {name:?} with these parameters")))?;
             let inputs: Vec<_> = inputs.iter().map(|&bits| f32::from_bits(bits)).collect();
             Ok(Reply::Values(backend.evaluate(&formula, &inputs)?.into_iter().map(f32::to_bits).collect()))
         }

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fogcheck_exec::Deadline;
 use fogcheck_oracle::{Formula, FormulaKind, Profile};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -114,13 +115,16 @@ fn watch(
 ) -> anyhow::Result<Tally> {
     let ((sender, outcome), shared) = (mpsc::channel(), progress.clone());
     thread::spawn(move || _ = sender.send(work(&shared)));
+    let (mut done, mut deadline) = (0, Deadline::after(patience));
     loop {
-        let done = progress.position();
-        match outcome.recv_timeout(patience) {
-            Err(RecvTimeoutError::Timeout) if progress.position() > done => {}
-            Err(RecvTimeoutError::Timeout) => {
+        match outcome.recv_timeout(Deadline::STEP) {
+            Err(RecvTimeoutError::Timeout) if progress.position() > done => {
+                (done, deadline) = (progress.position(), Deadline::after(patience));
+            }
+            Err(RecvTimeoutError::Timeout) if deadline.has_passed() => {
                 bail!("the GPU gave no answer within {} s (see --timeout)", patience.as_secs_f64())
             }
+            Err(RecvTimeoutError::Timeout) => {}
             outcome => return outcome.context("the sweep broke off")?,
         }
     }

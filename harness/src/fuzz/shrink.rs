@@ -28,7 +28,7 @@ impl Fuzzer<'_> {
             return Ok(shortest_sequence(&batch.scenes[..=end], fails)?.into());
         }
         let fails = |scene: &Scene| {
-            if scene.check().is_err() || self.runner.reason_to_skip(scene).is_some() {
+            if scene.check().is_err() || self.runner.reason_to_skip(std::slice::from_ref(scene)).is_some() {
                 return anyhow::Ok(false);
             }
             let causes = causes_of_last(std::slice::from_ref(scene))?;

@@ -1,10 +1,14 @@
 //! Finds the quirks that a driver has, from a few fixed scenes.
 
 use fogcheck_cases::{CALIBRATED, calibration_scenes};
+use fogcheck_exec::tell;
 use fogcheck_oracle::{Expectation, Pixel, Profile, Quirk, Rule, Scene, Setting, TargetFormat};
+use fogcheck_reports::Status;
 
-use super::survive;
-use crate::backend::Backend;
+use super::{Runner, survive};
+
+/// How the name of each of the [`calibration_requests`] begins.
+pub const CALIBRATION_PREFIX: &str = "calibration.";
 
 /// The float target shows more, so it is tried first.
 const TARGETS: [TargetFormat; 2] = [TargetFormat::A32B32G32R32F, TargetFormat::A8R8G8B8];
@@ -15,16 +19,17 @@ const RESEMBLANCE: f32 = 0.02;
 /// Every request that calibration may make, each with a name.
 pub fn calibration_requests() -> impl Iterator<Item = (String, Vec<Scene>)> {
     let requests = |quirk: Quirk, target| {
-        let named = move |(index, scene)| (format!("calibration.{}.{target:?}.{index}", quirk.name), vec![scene]);
+        let named =
+            move |(index, scene)| (format!("{CALIBRATION_PREFIX}{}.{target:?}.{index}", quirk.name), vec![scene]);
         calibration_scenes(quirk, target).into_iter().enumerate().map(named)
     };
     CALIBRATED.into_iter().flat_map(move |quirk| TARGETS.into_iter().flat_map(move |target| requests(quirk, target)))
 }
 
-/// Adds to `setting` each quirk that more of its scenes speak for than against. Where a driver crashes or shows neither
+/// The runner's setting with each quirk that more of its scenes speak for than against. Where a driver crashes or shows neither
 /// behaviour, the usual one is assumed, and the cases will show what is wrong.
-pub fn calibrate(backend: &dyn Backend, mut setting: Setting) -> anyhow::Result<Setting> {
-    let capabilities = &backend.device().capabilities;
+pub fn calibrate(runner: &Runner) -> anyhow::Result<Setting> {
+    let (mut setting, capabilities) = (runner.setting, &runner.backend.device().capabilities);
     for quirk in CALIBRATED.into_iter().filter(|quirk| quirk.is_allowed(capabilities)) {
         let drawable = |target| {
             let mut scenes = calibration_scenes(quirk, target);
@@ -33,10 +38,14 @@ pub fn calibrate(backend: &dyn Backend, mut setting: Setting) -> anyhow::Result<
         };
         let mut votes = 0;
         for scene in TARGETS.into_iter().map(drawable).find(|scenes| !scenes.is_empty()).unwrap_or_default() {
-            let draw = || survive(backend.draw(std::slice::from_ref(&scene)));
+            let draw = || survive(runner.draw(std::slice::from_ref(&scene)));
             // One chance crash must not change how every case is judged.
             let drawn = match draw()? {
-                Err(_) => draw()?,
+                Err((Status::Crash, _)) => draw()?,
+                Err((Status::Timeout, reason)) => {
+                    tell(format!("The driver hung in calibration, on a scene that tests for {}: {reason}", quirk.name));
+                    continue;
+                }
                 drawn => drawn,
             };
             votes += drawn.map_or(0, |pixels| vote(quirk, &scene, pixels[0], setting));

@@ -1,7 +1,7 @@
 //! What came of one case.
 
 use fogcheck_cases::Case;
-use fogcheck_oracle::{Outcome, Rule};
+use fogcheck_oracle::{Outcome, Rule, Set};
 use fogcheck_reports::{FailedSample, Row, SceneNote, Status};
 
 use crate::diagnosis::Diagnosis;
@@ -21,6 +21,10 @@ pub struct Checked {
     pub is_stale: bool,
     /// Whether the answer to an unsettled question is not the reference's.
     pub is_unusual: bool,
+    /// The unsettled questions on which a pass depends.
+    pub leans_on: Set<Rule>,
+    /// Where the first undecided sample is, and which field makes it accept anything.
+    pub undecided_cause: Option<String>,
 }
 
 impl Checked {
@@ -46,6 +50,8 @@ impl Checked {
             picture: None,
             is_stale: false,
             is_unusual: false,
+            leans_on: Set::EMPTY,
+            undecided_cause: None,
         }
     }
 
@@ -63,6 +69,21 @@ impl Checked {
             }
         }
         row.samples += 1;
+    }
+
+    /// Says in the row of a finished case what its verdict leaves open.
+    pub(super) fn add_caveats(&mut self) {
+        let row = &mut self.row;
+        let mut parts = Vec::from_iter((!row.detail.is_empty()).then(|| row.detail.clone()));
+        if let Some(cause) = self.undecided_cause.as_ref().filter(|_| !row.status.is_failure()) {
+            let samples = if row.samples == 0 { "every sample" } else { "some samples" };
+            parts.insert(0, format!("{samples} would accept anything: {cause}"));
+        }
+        if row.status == Status::Pass && self.leans_on != Set::EMPTY {
+            let ids: Vec<_> = self.leans_on.iter().map(|rule| rule.id).collect();
+            parts.push(format!("leans on the unsettled {}", ids.join(", ")));
+        }
+        row.detail = parts.join("; ");
     }
 
     pub(super) fn blame(&mut self, diagnosis: Diagnosis) {

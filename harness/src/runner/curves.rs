@@ -20,8 +20,10 @@ pub fn judge(case: &Case, curves: &[Curve], values: &[Vec<u32>], setting: Settin
                 (formula.accepted(input, setting.profile), Range::exactly(reference).excess(reading.value));
             if accepted.is_undecided() {
                 checked.count(Outcome::Undecided, error);
+                checked.undecided_cause.get_or_insert_with(|| formula.why_undecided(input).to_string());
             } else if accepted.contains(reading.value) {
                 checked.count(Outcome::Pass, error);
+                checked.leans_on = formula.leans_on(input).map_or(checked.leans_on, |rule| checked.leans_on.with(rule));
                 right.push(reading);
             } else {
                 checked.count(Outcome::Fail, error);

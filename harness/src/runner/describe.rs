@@ -38,6 +38,11 @@ pub fn failed_sample(
     }
 }
 
+/// Why a sample of the scene at `index` of its case accepts anything.
+pub fn undecided(index: usize, expectation: &Expectation, at: [u32; 2]) -> String {
+    format!("in scene {index}, {}", expectation.why_undecided(at))
+}
+
 /// The states and values that lead to one channel of a pixel, as `name=value` words.
 pub fn inputs(scene: &Scene, expectation: &Expectation, at: [u32; 2], channel: usize) -> String {
     let (steps, fog) = (expectation.steps(at), &scene.fog);

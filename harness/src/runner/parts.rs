@@ -22,6 +22,7 @@ pub fn join(parts: &[Part], checked: Vec<Checked>, setting: Setting) -> Checked 
         let refuted: Vec<_> = passed.par_iter().map(refute).collect();
         whole.blame(whole.diagnosis.without(refuted.into_iter().flat_map(Faults::iter).collect()));
     }
+    whole.add_caveats();
     whole
 }
 
@@ -33,6 +34,8 @@ fn both(earlier: Checked, later: Checked) -> Checked {
     worse.row.samples += other.row.samples;
     worse.row.failed_samples += other.row.failed_samples;
     worse.row.undecided_samples += other.row.undecided_samples;
+    worse.leans_on = worse.leans_on.iter().chain(other.leans_on.iter()).collect();
+    worse.undecided_cause = worse.undecided_cause.or(other.undecided_cause);
     if other.row.failed_samples > 0 {
         worse.row.max_error = worse.row.max_error.max(other.row.max_error);
         worse.row.kind = other.row.kind.filter(|&kind| kind == Kind::Rule).or(worse.row.kind);

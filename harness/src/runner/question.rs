@@ -3,9 +3,9 @@
 use fogcheck_cases::Part;
 use fogcheck_oracle::{Expectation, Member, Pixel, Profile, Quirk, Quirks, Range, Scene, Setting};
 use fogcheck_protocol::pixels_by_scene;
-use fogcheck_reports::Status;
+use fogcheck_reports::{Status, USERS_PREFIX};
 
-use super::Checked;
+use super::{Checked, describe};
 use crate::diagnosis::{self, Clue};
 
 /// The candidates are far apart, so a pixel this near to one shows it, even on hardware of the period.
@@ -17,7 +17,12 @@ pub fn distance(scene: &Scene, pixel: Pixel, reference: Pixel) -> f32 {
     (0..3).map(|i| Range::exactly(reference[i]).excess(actual[i])).fold(0.0, f32::max)
 }
 
-pub fn record(Part { case, repeated, .. }: Part, scenes: &[Scene], pixels: &[Pixel], setting: Setting) -> Checked {
+pub fn record(
+    Part { case, first_scene, repeated, .. }: Part,
+    scenes: &[Scene],
+    pixels: &[Pixel],
+    setting: Setting,
+) -> Checked {
     let clues: Vec<_> = pixels_by_scene(scenes, pixels)
         .enumerate()
         .skip(repeated)
@@ -46,6 +51,7 @@ pub fn record(Part { case, repeated, .. }: Part, scenes: &[Scene], pixels: &[Pix
         (None, None) => format!("red at {}, as the reference has it", red(&clues[0], clues[0].pixel)),
         (Some(clue), _) => match own_quirks.iter().find(|&&quirk| find_misfit(&expect(usual.with(quirk))).is_none()) {
             Some(quirk) => quirk.effect.into(),
+            None if clue.pixel == scenes[clue.scene].target.background() => "nothing drawn".into(),
             None => {
                 let reference = expectations[clue.scene].sample(clue.at).reference;
                 format!("red at {}, where the reference has {}", red(clue, clue.pixel), red(clue, reference))
@@ -54,6 +60,10 @@ pub fn record(Part { case, repeated, .. }: Part, scenes: &[Scene], pixels: &[Pix
     };
     let mut checked = Checked::new(case, Status::Info, format!("seen: {seen}"));
     checked.row.undecided_samples = clues.len() as u64;
+    if case.name.starts_with(USERS_PREFIX) {
+        let Clue { scene, at, .. } = clues[0];
+        checked.undecided_cause = Some(describe::undecided(first_scene + scene, &expectations[scene], at));
+    }
     if let Some(&clue) = misfit {
         checked.is_unusual = true;
         let diagnosis = diagnosis::of_pixels(scenes, &expectations, setting, None, &[clue], &[]);

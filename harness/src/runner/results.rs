@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fogcheck_cases::{Case, Part, SEED, SUITE_VERSION};
-use fogcheck_oracle::{Feature, Member, Quirk, Rule, Setting};
+use fogcheck_oracle::{Feature, Limitation, Member, Quirk, Rule, Setting};
 use fogcheck_reports::{FaultNote, RuleNote, Run, Setup, Status};
 use rayon::prelude::*;
 
@@ -22,21 +22,34 @@ pub fn stored_setting(setup: &Setup) -> anyhow::Result<Setting> {
         profile: setup.profile.parse().map_err(anyhow::Error::msg)?,
         quirks: Quirk::ALL.iter().copied().filter(|quirk| is_followed(quirk.name)).collect(),
         has_w_fog: !is_followed(NO_W_FOG),
+        limitations: Limitation::ALL.iter().copied().filter(|limitation| is_followed(limitation.name)).collect(),
     })
+}
+
+/// What a run assumes of its driver, by name. [`stored_setting`] reads it back.
+pub fn variants(device: &Device, setting: Setting) -> BTreeMap<String, String> {
+    let mut variants = BTreeMap::new();
+    for quirk in Quirk::ALL.iter().filter(|quirk| quirk.is_variant() && quirk.is_allowed(&device.capabilities)) {
+        variants.insert(quirk.name.into(), if setting.quirks.has(*quirk) { "yes" } else { "no" }.into());
+    }
+    if !setting.has_w_fog && device.capabilities.has(Feature::FogTable) {
+        variants.insert(NO_W_FOG.into(), "yes".into());
+    }
+    variants.extend(setting.limitations.iter().map(|limitation| (limitation.name.into(), "yes".into())));
+    variants
 }
 
 /// Completes `setup`, which says how the run was started, and stores each case's result with it.
 pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], checked: Vec<Checked>) -> Run {
-    let variants = Quirk::ALL.iter().filter(|quirk| quirk.is_variant() && quirk.is_allowed(&device.capabilities));
-    let variant = |quirk: &Quirk| (quirk.name.into(), if setting.quirks.has(*quirk) { "yes" } else { "no" }.into());
-    let lacks_w_fog = !setting.has_w_fog && device.capabilities.has(Feature::FogTable);
     let setup = Setup {
         suite_version: SUITE_VERSION.into(),
         device: device.name.clone(),
         driver: device.driver.clone(),
         dll_sha256: device.dll_sha256.clone(),
         profile: setting.profile.name().into(),
-        variants: variants.map(variant).chain(lacks_w_fog.then(|| (NO_W_FOG.into(), "yes".into()))).collect(),
+        variants: variants(device, setting),
+        dll: setup.dll.or(device.dll.clone()),
+        configuration: device.configuration.clone(),
         seed: SEED,
         ..setup
     };
@@ -58,7 +71,14 @@ pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], 
         let (cause, rule, source) = (fault.cause.into(), fault.rule.id.into(), fault.source.map(String::from));
         run.notes.faults.insert(
             fault.name.into(),
-            FaultNote { cause, rule, is_of_precision: fault.is_of_precision(), source, refuted_by },
+            FaultNote {
+                cause,
+                rule,
+                is_of_precision: fault.is_of_precision(),
+                cause_beneath: fault.cause_beneath().map(String::from),
+                source,
+                refuted_by,
+            },
         );
     }
     let rules = cases.iter().map(|case| case.rule).chain(named.iter().map(|fault| fault.rule));
@@ -72,8 +92,14 @@ pub fn gather(setup: Setup, device: &Device, setting: Setting, cases: &[&Case], 
     run
 }
 
-fn rule_note(rule: Rule) -> RuleNote {
-    RuleNote { statement: rule.statement.into(), grade: rule.grade.name().into(), evidence: rule.evidence.into() }
+pub fn rule_note(rule: Rule) -> RuleNote {
+    RuleNote {
+        statement: rule.statement.into(),
+        grade: rule.grade.name().into(),
+        evidence: rule.evidence.into(),
+        sources: rule.sources.iter().map(|source| (source.title.into(), source.url.into())).collect(),
+        contrary: rule.contrary.map(String::from),
+    }
 }
 
 /// For each suspect, the first of the `passing` cases that it would have failed.

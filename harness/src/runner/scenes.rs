@@ -26,7 +26,7 @@ impl Judged {
 }
 
 pub fn judge(
-    Part { case, repeated, .. }: Part,
+    Part { case, first_scene, repeated, .. }: Part,
     scenes: &[Scene],
     pixels: &[Pixel],
     &Runner { setting, known_faults, .. }: &Runner,
@@ -42,6 +42,9 @@ pub fn judge(
             let judged = Judged { scene: index, at, pixel, verdict: expectations[index].judge(at, pixel) };
             checked.count(judged.verdict.outcome, judged.verdict.error);
             match judged.verdict.outcome {
+                Outcome::Undecided if checked.undecided_cause.is_none() => {
+                    checked.undecided_cause = Some(describe::undecided(first_scene + index, &expectations[index], at));
+                }
                 Outcome::Undecided => {}
                 Outcome::Pass => last_right = Some(judged.clue()),
                 Outcome::Fail | Outcome::NotDrawn => failed.push(judged),
@@ -58,6 +61,7 @@ pub fn judge(
         }
     }
     if worst.is_empty() {
+        checked.leans_on = right.iter().flat_map(|clue| expectations[clue.scene].leans_on().iter()).collect();
         return checked;
     }
 
@@ -72,7 +76,7 @@ pub fn judge(
     }
     checked.picture = Some(describe::picture(&drawn, &expectations, &worst));
     let wrong: Vec<_> = worst.iter().map(Judged::clue).chain(middling).collect();
-    checked.blame(diagnosis::of_pixels(scenes, &expectations, setting, known_faults, &wrong, &right));
+    checked.blame(diagnosis::of_pixels(scenes, &expectations, setting, known_faults, &wrong, &right).settled());
     checked
 }
 

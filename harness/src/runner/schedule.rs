@@ -50,7 +50,7 @@ impl Runner<'_> {
                     parts.iter().zip(owners()).filter_map(move |(&part, owner)| (owner == number).then_some(part));
                 let share = share.take_while(|_| !is_over.load(Ordering::Relaxed));
                 scope.spawn(move || {
-                    let checked = Runner { backend, ..*self }.check_in_order(share, progress);
+                    let checked = Runner { backend, ..self.clone() }.check_in_order(share, progress);
                     checked.map(Vec::into_iter).inspect_err(|_| is_over.store(true, Ordering::Relaxed))
                 })
             };

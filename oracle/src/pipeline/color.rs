@@ -6,7 +6,7 @@ use super::transform::Placed;
 use super::{Trail, corners, lighting, unpack};
 use crate::forks::Forks;
 use crate::number::Number;
-use crate::scene::{Argb, Vertex, VertexType};
+use crate::scene::{Argb, Vertex};
 use crate::{Quirk, Rule, Scene};
 
 const WHITE: Argb = Argb(0xffff_ffff);
@@ -22,11 +22,12 @@ pub struct Colors<N> {
 impl<N: Number> Colors<N> {
     pub fn new(scene: &Scene, placed: &[Placed<N>], trail: &mut Trail, forks: &mut Forks) -> Self {
         let zero = N::new(0.0, trail.bounds.vertex);
+        let is_shaded = scene.runs_vertex_shader();
         let unlit = |vertex: &Vertex| {
-            let specular = if scene.is_fixed_function() || scene.vertex_type == VertexType::XyzRhw {
-                unpack(vertex.specular.unwrap_or_default(), zero)
-            } else {
+            let specular = if is_shaded {
                 vertex.o_d1.unwrap_or_default().map(|value| zero.like(value).saturate())
+            } else {
+                unpack(vertex.specular.unwrap_or_default(), zero)
             };
             [unpack(vertex.diffuse.unwrap_or(WHITE), zero), specular]
         };
@@ -35,8 +36,14 @@ impl<N: Number> Colors<N> {
         } else {
             scene.vertices.iter().map(unlit).collect()
         };
-        if scene.process_vertices && scene.is_lit() {
-            per_vertex.as_flattened_mut().as_flattened_mut().iter_mut().for_each(|value| *value = value.to_byte());
+        for [diffuse, specular] in &mut per_vertex {
+            if scene.is_lit() {
+                for value in diffuse.iter_mut().chain(specular) {
+                    *value = if scene.process_vertices { value.to_byte() } else { trail.handed_on(*value) };
+                }
+            } else if is_shaded {
+                *specular = specular.map(|value| trail.handed_on(value));
+            }
         }
         let smooth = corners(&per_vertex);
         let is_flat = trail.when(scene.flat_shading, Rule::FlatShading);

@@ -1,13 +1,12 @@
 //! Whether every rasteriser draws a scene's samples.
 
-use super::raster::Raster;
+use super::raster::{CLEARANCE, Raster};
+use super::transform::Placed;
 use super::{Trail, corners, transform};
 use crate::profile::FP32;
 use crate::scene::{SceneError, VertexType, require};
-use crate::{Scene, Set};
+use crate::{Scene, Setting};
 
-/// How far a sample stays inside a triangle, and how near to a line or a point, in pixels.
-const CLEARANCE: f64 = 0.25;
 /// How far a sample stays from the ends of a line, in pixels.
 const LINE_END_CLEARANCE: f64 = 1.5;
 
@@ -16,7 +15,7 @@ impl Scene {
     /// agree that they are drawn.
     pub fn check(&self) -> Result<(), SceneError> {
         self.validate()?;
-        let placed = transform::place::<f32>(self, &mut Trail::new(&FP32, true, Set::EMPTY));
+        let placed = self.placed();
         let is_pretransformed = self.vertex_type == VertexType::XyzRhw;
         let is_in_front = placed.iter().all(|vertex| vertex.rhw > 0.0 && vertex.rhw.is_finite());
         let has_no_rhw = is_pretransformed && placed.iter().all(|vertex| vertex.rhw == 0.0);
@@ -38,12 +37,25 @@ impl Scene {
                 "the samples must lie inside the primitive, clear of its edges: move it, or set samples",
             )?;
             let depth = weights.mix(corners(&placed).map(|vertex| vertex.depth.into()));
-            let escapes_clipping = is_pretransformed && !self.clipping && !self.z_enable;
             require(
-                escapes_clipping || (0.0..=1.0).contains(&depth),
+                self.escapes_clipping() || (0.0..=1.0).contains(&depth),
                 "the samples must lie between the near and the far plane",
             )?;
         }
         Ok(())
+    }
+
+    /// Whether the scene is drawn at any depth.
+    pub(super) fn escapes_clipping(&self) -> bool {
+        self.vertex_type == VertexType::XyzRhw && !self.clipping && !self.z_enable
+    }
+
+    /// An rhw of 0 stands for no w at all.
+    pub(crate) fn largest_w(&self) -> f32 {
+        self.placed().iter().map(|vertex| vertex.w).filter(|w| w.is_finite()).fold(0.0, f32::max)
+    }
+
+    fn placed(&self) -> Vec<Placed<f32>> {
+        transform::place(self, &mut Trail::new(&FP32, Setting::PLAIN))
     }
 }

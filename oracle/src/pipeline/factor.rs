@@ -1,13 +1,14 @@
-//! The fog factor: from its source, through the distance and the formula, to a pixel.
+//! The fog factor: from its source, through the distance, to a pixel.
 
 use super::color::Colors;
+use super::curve::{note_formula, table_factor, vertex_factor};
 use super::raster::Weights;
 use super::transform::Placed;
 use super::{Trail, corners, unpack};
 use crate::number::Number;
 use crate::profile::Bounds;
 use crate::scene::Vertex;
-use crate::{Fog, FogMode, FogStage, Quirk, Quirks, Rule, Scene, Source};
+use crate::{Fog, FogMode, FogStage, Limitation, Quirk, Quirks, Rule, Scene, Source};
 
 pub enum Factor<N> {
     /// The formula runs on an interpolated distance.
@@ -29,7 +30,7 @@ impl<N: Number> Factor<N> {
     pub fn new(scene: &Scene, placed: &[Placed<N>], colors: &Colors<N>, trail: &mut Trail) -> Option<Self> {
         let source = Source::of(scene);
         trail.meet(source.rule());
-        if scene.point_sprite && trail.has(Quirk::ClearSprite) {
+        if scene.point_sprite && scene.vertices.len() == 1 && scene.is_fogged() && trail.has(Quirk::ClearSprite) {
             return None;
         }
         let zero = N::new(0.0, trail.bounds.vertex);
@@ -43,20 +44,26 @@ impl<N: Number> Factor<N> {
             Source::OFog => {
                 let o_fog = given(|vertex| vertex.o_fog);
                 let clamped = if trail.has(Quirk::LateOFogClamp) { o_fog } else { o_fog.map(N::saturate) };
-                if trail.has(Quirk::ByteShaderFactor) { clamped.map(N::to_byte) } else { clamped }
+                if trail.has(Quirk::ByteShaderFactor) {
+                    clamped.map(N::to_byte)
+                } else {
+                    clamped.map(|factor| trail.handed_on(factor))
+                }
             }
+            Source::OD1 if trail.is_on_cpu && trail.has(Quirk::DroppedOD1) => [zero; 3],
             Source::OD1 if trail.has(Quirk::ByteShaderFactor) => colors.smooth_specular_alpha.map(N::to_byte),
             Source::OD1 => colors.smooth_specular_alpha,
-            Source::Unwritten => [zero; 3],
+            Source::Unwritten => [zero.like(f32::from(trail.has(Quirk::ClearUnwritten))); 3],
             _ if elements.is_some() && trail.has(Quirk::ElementFactor) => elements?,
             Source::Vertex(mode) => {
                 let from_elements = elements.filter(|_| trail.has(Quirk::ElementDistance));
                 let at_corners = from_elements.unwrap_or(corners(placed).map(|vertex| distance(scene, &vertex, trail)));
+                trail.expect_finite(&at_corners, "a vertex's distance", "overflows");
                 distances = Some(at_corners);
                 let fog = scene.fog.formula(FogStage::Vertex, mode);
                 let factors = at_corners.map(|distance| vertex_factor(&fog, distance, trail));
                 let is_byte = scene.process_vertices || trail.has(Quirk::ByteVertexFactor);
-                if is_byte { factors.map(N::to_byte) } else { factors }
+                if is_byte { factors.map(N::to_byte) } else { factors.map(|factor| trail.handed_on(factor)) }
             }
             Source::SpecularAlpha if scene.is_lit() && trail.has(Quirk::LitAlpha) => colors.smooth_specular_alpha,
             Source::SpecularAlpha | Source::Pretransformed => vertices.map(|vertex| match vertex.specular {
@@ -79,12 +86,11 @@ impl<N: Number> Factor<N> {
             ([zero.like(depth); 3], Measure::Space)
         } else if takes_w(scene, trail) {
             trail.meet(Rule::WDistance);
+            trail.expect_finite(&placed.map(|vertex| vertex.w), "w", "is 0 as an rhw, so W fog has no distance");
+            clamp_bounds(&mut fog, true, trail);
             (placed.map(|vertex| vertex.w), Measure::Space)
         } else {
-            let is_within = [fog.start, fog.end].iter().all(|bound| (0.0..=1.0).contains(bound));
-            if mode == FogMode::Linear && !is_within && trail.has(Quirk::ClampedBounds) {
-                (fog.start, fog.end) = (fog.start.saturate(), fog.end.saturate());
-            }
+            clamp_bounds(&mut fog, false, trail);
             trail.when(scene.depth_bias != 0.0, Rule::DepthBias);
             if trail.has(Quirk::ClipZ) {
                 // Such a driver hands z over as it would a factor, so the same question about perspective comes up.
@@ -92,13 +98,17 @@ impl<N: Number> Factor<N> {
                     if trail.has(Quirk::AffineFactor) { Measure::Screen { bias: zero } } else { Measure::Space };
                 (placed.map(|vertex| if scene.process_vertices { vertex.depth } else { vertex.clip_z }), measure)
             } else {
-                let is_biased = scene.depth_bias != 0.0 && (scene.vertices.len() == 3 || trail.has(Quirk::BiasedLines));
-                let bias = if is_biased { zero.like(scene.depth_bias) } else { zero };
+                let bias = if is_biased(scene, trail) { zero.like(scene.depth_bias) } else { zero };
                 (placed.map(|vertex| vertex.depth), Measure::Screen { bias })
             }
         };
-        if scene.depth_bias < 0.0 || distances.iter().any(|distance| distance.middle() < 0.0) {
+        let bias = if let Measure::Screen { bias } = measure { bias } else { zero };
+        if bias.middle() < 0.0 || distances.iter().any(|distance| distance.middle() < 0.0) {
             trail.has(Quirk::AbsoluteDepth);
+            trail.has(Quirk::RaisedDepth);
+            if mode == FogMode::Exp {
+                trail.has(Quirk::UnclampedExp);
+            }
         }
         note_formula(&fog, trail);
         Self::PerPixel { fog, distances, measure }
@@ -120,7 +130,13 @@ impl<N: Number> Factor<N> {
                         (N::interpolate(*distances, &on_screen()) + bias).give_or_take(bounds.depth)
                     }
                 };
-                let distance = if quirks.has(Quirk::AbsoluteDepth) { signed.abs() } else { signed }.on(bounds.pixel);
+                let signed = if quirks.has(Quirk::CappedBias) { signed.limit(f32::MIN, 1.0) } else { signed };
+                let distance = match signed {
+                    _ if quirks.has(Quirk::RaisedDepth) => signed.limit(0.0, f32::INFINITY),
+                    _ if quirks.has(Quirk::AbsoluteDepth) => signed.abs(),
+                    _ => signed,
+                };
+                let distance = distance.on(bounds.pixel);
                 (Some(distance), table_factor(fog, distance, bounds, quirks))
             }
             Self::PerVertex { factors, distances } => {
@@ -138,7 +154,7 @@ fn takes_w(scene: &Scene, trail: &mut Trail) -> bool {
     let [.., m34, m44] = scene.projection.map(|row| row[3]);
     if scene.projection_never_set {
         trail.has(Quirk::UnsetProjectionW)
-    } else if scene.has_affine_projection() || !trail.has_w_fog {
+    } else if scene.has_affine_projection() || !trail.has_w_fog() {
         false
     } else if m34 == 1.0 || (m34 == 0.0 && m44 != 1.0) {
         true
@@ -147,63 +163,42 @@ fn takes_w(scene: &Scene, trail: &mut Trail) -> bool {
     }
 }
 
+/// Limits table fog's start and end as a driver of the variant `clamped-bounds` may.
+fn clamp_bounds(fog: &mut Fog, takes_w: bool, trail: &mut Trail) {
+    if fog.mode != FogMode::Linear {
+        return;
+    }
+    for bound in [&mut fog.start, &mut fog.end] {
+        if *bound < 0.0 && trail.has(Quirk::ClampedBounds) && (!takes_w || trail.has(Quirk::RaisedWBounds)) {
+            *bound = 0.0;
+        } else if *bound > 1.0 && !takes_w && trail.has(Quirk::ClampedBounds) && trail.has(Quirk::LoweredBounds) {
+            *bound = 1.0;
+        }
+    }
+}
+
+/// Whether Z fog on the device depth includes the scene's bias.
+fn is_biased(scene: &Scene, trail: &mut Trail) -> bool {
+    if scene.depth_bias == 0.0 || (scene.vertices.len() < 3 && !trail.has(Quirk::BiasedLines)) {
+        return false;
+    }
+    let is_tested = scene.z_enable
+        && !trail.is_limited(Limitation::SoftwareVertexProcessing)
+        && !trail.is_limited(Limitation::NoShaderModel3);
+    if !is_tested {
+        trail.has(Quirk::CappedBias);
+    }
+    is_tested || !trail.has(Quirk::DroppedBias)
+}
+
 /// The distance that vertex fog measures.
 fn distance<N: Number>(scene: &Scene, vertex: &Placed<N>, trail: &mut Trail) -> N {
     let unit = trail.bounds.vertex;
-    if trail.when(scene.fog.range, Rule::RangeDistance) {
-        N::length(vertex.eye_point(trail).map(|part| part.on(unit)))
-    } else {
-        trail.meet(Rule::EyeDistance);
-        vertex.eye[2].abs().on(unit)
+    if trail.when(scene.fog.range, Rule::RangeDistance) && !(trail.is_on_cpu && trail.has(Quirk::RangeUnheeded)) {
+        return N::length(vertex.eye_point(trail).map(|part| part.on(unit)));
     }
-}
-
-/// Notes the rules, and asks about the quirks, that bear on a formula with these parameters.
-pub fn note_formula(fog: &Fog, trail: &mut Trail) {
-    trail.meet(Rule::Clamp);
-    trail.meet(match fog.mode {
-        FogMode::Linear => Rule::Linear,
-        FogMode::Exp => Rule::Exp,
-        FogMode::Exp2 => Rule::Exp2,
-    });
-    let is_linear = fog.mode == FogMode::Linear;
-    let (is_equal, is_reversed) = (is_linear && fog.start == fog.end, is_linear && fog.start > fog.end);
-    trail.when(is_linear && fog.start.min(fog.end) < 0.0, Rule::NegativeBounds);
-    if !is_linear && fog.density < 0.0 {
-        trail.has(Quirk::UnclampedFactor);
-    }
-    if fog.stage == FogStage::Vertex {
-        trail.when(is_equal, Rule::EqualVertex);
-        trail.when(is_reversed, Rule::ReversedVertex);
-    } else if trail.when(is_equal, Rule::EqualTable) || (is_reversed && trail.has(Quirk::ReversedStep)) {
-        trail.has(Quirk::ClearAtEqual);
-    }
-}
-
-/// The factor at a vertex, which may still be unclamped.
-pub fn vertex_factor<N: Number>(fog: &Fog, distance: N, trail: &mut Trail) -> N {
-    note_formula(fog, trail);
-    match fog.mode {
-        FogMode::Linear if fog.start == fog.end => distance.like(0.0),
-        FogMode::Linear if trail.has(Quirk::LateFactorClamp) => distance.fog_curve(fog),
-        FogMode::Exp if fog.density < 0.0 && trail.has(Quirk::UnclampedFactor) => distance.fog_curve(fog),
-        _ => distance.fog_factor(fog),
-    }
-}
-
-/// The factor at a pixel. `quirks` holds only those that [`note_formula`] asked about.
-pub fn table_factor<N: Number>(fog: &Fog, distance: N, bounds: &Bounds, quirks: Quirks) -> N {
-    let distance = distance.give_or_take(bounds.table_spacing * distance.middle().abs().min(f64::MAX));
-    let factor = if fog.mode == FogMode::Linear && (fog.start == fog.end || quirks.has(Quirk::ReversedStep)) {
-        // Where rounding could put the distance on either side, the two candidates take one side each.
-        let ([near, far], [first, last]) = (distance.ends(), distance.like(fog.end).ends());
-        let [surely_clear, maybe_clear] = [far < first, near <= last].map(|clear| distance.like(f32::from(clear)));
-        let factor = if quirks.has(Quirk::ClearAtEqual) { maybe_clear } else { surely_clear };
-        if bounds.table_spacing == 0.0 { factor } else { factor.or(maybe_clear) }
-    } else if quirks.has(Quirk::UnclampedFactor) {
-        return distance.fog_curve(fog);
-    } else {
-        distance.fog_factor(fog)
-    };
-    factor.give_or_take(bounds.factor).saturate()
+    trail.meet(Rule::EyeDistance);
+    let z = vertex.eye[2].on(unit);
+    let may_keep_sign = z.middle() < 0.0 && trail.is_limited(Limitation::OlderDriver) && !trail.is_on_cpu;
+    if may_keep_sign && trail.has(Quirk::SignedEyeZ) { z } else { z.abs() }
 }

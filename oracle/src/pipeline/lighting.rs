@@ -3,11 +3,14 @@
 use std::array::from_fn;
 
 use super::transform::{Chain, Placed, Vector, add, blended, dot, normalize, scale, worlds};
-use super::{Trail, unpack};
+use super::{Trail, normal, unpack};
 use crate::forks::Forks;
 use crate::number::Number;
 use crate::scene::{ColorSource, Light, LightType, Vertex};
 use crate::{Quirk, Rule, Scene};
+
+/// The `lit` instruction caps a specular power just below this.
+const LARGEST_POWER: f32 = 128.0;
 
 /// A light with its position and direction in eye space.
 struct EyeLight<'a, N> {
@@ -32,64 +35,116 @@ pub fn light<N: Number>(scene: &Scene, placed: &[Placed<N>], trail: &mut Trail, 
         position: to_vertex_unit(view.apply(light.position, 1.0)),
         backwards: normalize(to_vertex_unit(view.apply(light.direction, 0.0))).map(|part| -part),
     };
-    let has_effect = |light: &&Light| light.is_valid() || !trail.has(Quirk::IgnoredLight);
-    let lights: Vec<_> = scene.lighting.lights.iter().filter(has_effect).map(to_eye).collect();
-    let normal_matrices: Vec<_> =
-        worlds(scene).map(|world| Chain::<N>::new(&[world, scene.view], bounds.transform).normal_matrix()).collect();
+    let lights: Vec<_> = scene.lighting.lights.iter().filter(|light| has_effect(light, trail)).map(to_eye).collect();
+    let uses_normals = !scene.lighting.lights.is_empty() && scene.vertices[0].normal.is_some();
+    let normal_matrices = if uses_normals { normal::matrices(scene, trail) } else { Vec::new() };
 
-    let lit = |(vertex, placed): (&Vertex, &Placed<N>)| {
-        let normal = vertex.normal.map_or([N::new(0.0, bounds.vertex); 3], |normal| {
-            let normal = normal.map(|part| N::new(part, bounds.transform));
-            let transform = |matrix: &[Vector<N>; 3]| from_fn(|column| dot(normal, matrix.map(|row| row[column])));
-            let normal = blended(vertex, &normal_matrices, transform).map(|part| part.on(bounds.vertex));
-            if scene.lighting.normalize_normals { normalize(normal) } else { normal }
-        });
-        let strengths: Vec<_> =
-            lights.iter().map(|light| light.strengths(scene, placed, normal, trail, forks)).collect();
-        combine(scene, vertex, &lights, &strengths, trail)
-    };
-    scene.vertices.iter().zip(placed).map(lit).collect()
+    let mut colors = Vec::new();
+    for (vertex, placed) in scene.vertices.iter().zip(placed) {
+        let mut strengths = Vec::new();
+        if !lights.is_empty() {
+            let surface =
+                Surface { vertex, placed, normal: normal::in_eye_space(scene, vertex, &normal_matrices, trail) };
+            strengths.extend(lights.iter().map(|light| light.strengths(scene, &surface, trail, forks)));
+        }
+        colors.push(combine(scene, vertex, &lights, &strengths, trail));
+    }
+    colors
+}
+
+fn has_effect(light: &Light, trail: &mut Trail) -> bool {
+    // The documentation ends ranges at the square root of the largest float.
+    let is_far = light.kind != LightType::Directional && light.range > f32::MAX.sqrt();
+    !((light.check().is_err() && trail.has(Quirk::IgnoredLight)) || (is_far && trail.has(Quirk::IgnoredFarLight)))
+}
+
+/// A vertex as the lights see it.
+struct Surface<'a, N> {
+    vertex: &'a Vertex,
+    placed: &'a Placed<N>,
+    /// `None` if its direction is unknown.
+    normal: Option<Vector<N>>,
+}
+
+impl<N: Number> Surface<'_, N> {
+    fn to_eye(&self, trail: &mut Trail) -> Vector<N> {
+        self.placed.eye_point(trail).map(|part| -part.on(trail.bounds.vertex))
+    }
 }
 
 impl<N: Number> EyeLight<'_, N> {
-    fn strengths(
-        &self,
-        scene: &Scene,
-        vertex: &Placed<N>,
-        normal: Vector<N>,
-        trail: &mut Trail,
-        forks: &mut Forks,
-    ) -> Strengths<N> {
-        let bounds = trail.bounds;
-        let zero = N::new(0.0, bounds.vertex);
-        let to_eye = |trail: &mut Trail| vertex.eye_point(trail).map(|part| -part.on(bounds.vertex));
+    fn strengths(&self, scene: &Scene, surface: &Surface<N>, trail: &mut Trail, forks: &mut Forks) -> Strengths<N> {
+        let zero = N::new(0.0, trail.bounds.vertex);
+        if self.light.kind != LightType::Point {
+            trail.expect_finite(&self.backwards, "a light's direction", "overflows in eye space, or is zero there");
+        }
         let (to_light, mut strength) = if trail.when(self.light.kind == LightType::Directional, Rule::Directional) {
             (self.backwards, zero.like(1.0))
         } else {
             trail.meet(Rule::Attenuation);
             trail.meet(Rule::LightRange);
-            let offset = add(self.position, to_eye(trail));
-            (normalize(offset), N::length(offset).attenuation(&self.light.attenuation(), forks))
+            let offset = add(self.position, surface.to_eye(trail));
+            let to_light = normalize(offset);
+            trail.expect_finite(&to_light, "a light's position", "is that of a vertex, or overflows in eye space");
+            (to_light, self.distance(scene, surface, offset, trail).attenuation(&self.light.attenuation(), forks))
         };
         if trail.when(self.light.kind == LightType::Spot, Rule::Cone) {
             strength = strength * dot(self.backwards, to_light).spot_factor(&self.light.spot(), forks);
         }
         trail.when(self.light.ambient != [0.0; 4], Rule::LightAmbient);
+        trail.when(scene.specular_enable, Rule::Specular);
 
+        let Some(normal) = surface.normal else {
+            let unknown = trail.or_any_share(zero, Rule::ZeroNormal);
+            return scale([zero.like(1.0), unknown, if scene.specular_enable { unknown } else { zero }], strength);
+        };
         let facing = dot(normal, to_light);
         let mut highlight = zero;
-        if trail.when(scene.specular_enable, Rule::Specular) && forks.is_above(facing.ends(), zero.ends()) {
+        if scene.specular_enable && forks.is_above(facing.ends(), zero.ends()) {
             let to_viewer = match scene.lighting.local_viewer {
-                true => normalize(to_eye(trail)),
+                true => normalize(surface.to_eye(trail)),
                 false => [zero, zero, zero.like(-1.0)],
             };
-            let alignment = dot(normal, normalize(add(to_light, to_viewer)));
-            if forks.is_above(alignment.ends(), zero.ends()) {
-                let power = alignment.limit(0.0, f32::INFINITY).pow(scene.lighting.material.power);
-                highlight = power.give_or_take(bounds.lit);
-            }
+            let halfway = normalize(add(to_light, to_viewer));
+            trail.expect_finite(&halfway, "a vertex", "lies at the eye, or exactly between the eye and a light");
+            highlight = specular(dot(normal, halfway), scene.lighting.material.power, trail, forks);
         }
-        scale([zero.like(1.0), facing.limit(0.0, f32::INFINITY), highlight], strength)
+        scale([zero.like(1.0), cosine(facing, Quirk::CappedDiffuse, trail), highlight], strength)
+    }
+
+    /// How far the light is from the vertex. `offset` leads there in eye space.
+    fn distance(&self, scene: &Scene, surface: &Surface<N>, offset: Vector<N>, trail: &mut Trail) -> N {
+        if normal::is_rigid(&scene.view) || !trail.has(Quirk::WorldUnits) {
+            return N::length(offset);
+        }
+        let bounds = trail.bounds;
+        let to_world: Vec<_> = worlds(scene).map(|world| Chain::<N>::new(&[world], bounds.transform)).collect();
+        let in_world = blended(surface.vertex, &to_world, |chain| chain.apply(surface.vertex.position, 1.0));
+        N::length(from_fn(|i| N::new(self.light.position[i], bounds.vertex) - in_world[i].on(bounds.vertex)))
+    }
+}
+
+/// A normal's dot product as a share of the light: not below 0, and not above 1 on a driver with the `cap`.
+fn cosine<N: Number>(product: N, cap: Quirk, trail: &mut Trail) -> N {
+    let is_capped = product.ends()[1] > 1.0 && trail.has(cap);
+    product.limit(0.0, if is_capped { 1.0 } else { f32::INFINITY })
+}
+
+/// The highlight of a light in front of the surface, where N.H is `alignment`.
+fn specular<N: Number>(alignment: N, power: f32, trail: &mut Trail, forks: &mut Forks) -> N {
+    let is_aligned = forks.is_above(alignment.ends(), [0.0; 2]);
+    let highlight = match is_aligned {
+        true => cosine(alignment, Quirk::CappedSpecular, trail).pow(power).give_or_take(trail.bounds.lit),
+        false => alignment.like(0.0),
+    };
+    let is_odd = if power == 0.0 { trail.is_on_cpu || !is_aligned } else { !(0.0..LARGEST_POWER).contains(&power) };
+    match is_odd {
+        true if power > 0.0 => {
+            let capped = alignment.limit(0.0, f32::INFINITY).pow(LARGEST_POWER - 1.0);
+            trail.widen(highlight, capped, Rule::OddPower)
+        }
+        true => trail.or_any_share(highlight, Rule::OddPower),
+        false => highlight,
     }
 }
 
@@ -104,13 +159,8 @@ fn combine<N: Number>(
     let (states, material) = (&scene.lighting, &scene.lighting.material);
     let zero = N::new(0.0, trail.bounds.vertex);
     let mut surface = |source, of_material: [f32; 4]| {
-        let of_vertex = match source {
-            ColorSource::Material => None,
-            ColorSource::Color1 => vertex.diffuse,
-            ColorSource::Color2 => vertex.specular,
-        };
         trail.when(source != ColorSource::Material, Rule::ColorSource);
-        let of_vertex = of_vertex.filter(|_| states.color_vertex);
+        let of_vertex = states.vertex_color(source, vertex);
         of_vertex.map_or(of_material.map(|value| zero.like(value)), |color| unpack(color, zero))
     };
     let ambient = surface(states.ambient_source, material.ambient);
@@ -126,13 +176,18 @@ fn combine<N: Number>(
             zero.like(color[channel]) * strengths[part] * surface[channel]
         })
     };
-    let total = |terms: &mut dyn Iterator<Item = N>| N::sum(&terms.chain([zero]).collect::<Vec<_>>()).saturate();
-    let lit_diffuse = from_fn(|channel| match channel {
-        3 => diffuse[3].saturate(),
+    let total = |terms: &mut dyn Iterator<Item = N>| N::sum(&terms.chain([zero]).collect::<Vec<_>>());
+    let lit_diffuse: [N; 4] = from_fn(|channel| match channel {
+        3 => diffuse[3],
         _ => {
             let unlit = [emissive[channel], global_ambient[channel] * ambient[channel]];
             total(&mut unlit.into_iter().chain(terms(0, ambient, channel)).chain(terms(1, diffuse, channel)))
         }
     });
-    [lit_diffuse, from_fn(|channel| total(&mut terms(2, specular, channel)))]
+    let lit_specular: [N; 4] = from_fn(|channel| total(&mut terms(2, specular, channel)));
+    trail.expect_finite(&lit_diffuse, "a light's diffuse or ambient term", "overflows");
+    if scene.specular_enable {
+        trail.expect_finite(&lit_specular[..3], "a light's specular term", "overflows");
+    }
+    [lit_diffuse, lit_specular].map(|color| color.map(N::saturate))
 }

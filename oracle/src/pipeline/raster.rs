@@ -5,11 +5,14 @@ use std::array::from_fn;
 use super::corners;
 use super::transform::Placed;
 use crate::number::Number;
-use crate::profile::{Bounds, LINE_SLIDE};
+use crate::profile::{Bounds, CLIPPING_ERROR, GUARD_BAND, LINE_SLIDE};
 
 /// A rasteriser may evaluate its planes from a far corner of the target. The rounding of that detour stays within
 /// the interpolation error of the plane's change over this many pixels.
 const PLANE_REACH: f64 = 256.0;
+
+/// How far a sample stays inside a triangle, and how near to a line or a point, in pixels.
+pub const CLEARANCE: f64 = 0.25;
 
 /// A primitive on the screen.
 pub struct Raster {
@@ -21,6 +24,9 @@ pub struct Raster {
     rhw_error: f64,
     /// How far a vertex may be from its place, in pixels.
     displacement: f64,
+    /// How much of that is not the rasteriser's snapping, but comes before it.
+    doubt: f64,
+    leaves_guard_band: bool,
     interpolation_error: f64,
 }
 
@@ -56,7 +62,12 @@ impl Raster {
                 ([vy / area, -vx / area], [-uy / area, ux / area], bounds.snap)
             }
         };
-        let doubt = largest(vertices.map(|vertex| vertex.screen[0].radius().max(vertex.screen[1].radius())));
+        let mut doubt = largest(vertices.map(|vertex| vertex.screen[0].radius().max(vertex.screen[1].radius())));
+        let reach = largest([origin, second, third].map(|[x, y]| x.abs().max(y.abs())));
+        let leaves_guard_band = reach > GUARD_BAND;
+        if leaves_guard_band {
+            doubt += reach * CLIPPING_ERROR;
+        }
         let mut rhw = vertices.map(|vertex| vertex.rhw.middle());
         let mut rhw_error = largest(from_fn(|i| vertices[i].rhw.radius() / rhw[i]));
         if rhw == [0.0; 3] {
@@ -68,8 +79,16 @@ impl Raster {
             rhw,
             rhw_error,
             displacement: snap + doubt,
+            doubt,
+            leaves_guard_band,
             interpolation_error: bounds.interpolation,
         }
+    }
+
+    /// Whether the primitive may miss a sample that lies [`CLEARANCE`] inside it. Direct3D does not clip pre-transformed
+    /// vertices, so those have to stay within the guard band.
+    pub fn may_miss(&self, is_pretransformed: bool) -> bool {
+        self.doubt > CLEARANCE / 2.0 || (is_pretransformed && self.leaves_guard_band)
     }
 
     /// The corners' shares of the screen at a pixel.

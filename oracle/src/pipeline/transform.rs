@@ -54,7 +54,7 @@ pub struct Chain<N> {
     unit: &'static Unit,
     steps: Vec<Matrix<N>>,
     /// The product, grouped from the left and from the right.
-    product: Matrix<N>,
+    pub product: Matrix<N>,
 }
 
 fn apply<N: Number>(vector: [N; 4], matrix: &Matrix<N>) -> [N; 4] {
@@ -85,16 +85,16 @@ impl<N: Number> Chain<N> {
         if self.steps.len() < 2 { stepwise } else { either(stepwise, apply(vector, &self.product)) }
     }
 
-    /// The upper 3 x 3 of the inverse transpose of the whole 4 x 4 product, by cofactors.
-    pub fn normal_matrix(&self) -> [Vector<N>; 3] {
+    /// The upper 3 x 3 of the cofactors of the whole 4 x 4 product, and its determinant.
+    pub fn cofactors(&self) -> ([Vector<N>; 3], N) {
         let others = |left_out: usize| [1, 2, 3].map(|step| (left_out + step) % 4);
         let cofactor = |row: usize, column: usize| {
             let [a, b, c] = others(row).map(|row| others(column).map(|column| self.product[row][column]));
             let cross = from_fn(|i| b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3]);
             if row % 2 == column % 2 { dot(a, cross) } else { -dot(a, cross) }
         };
-        let inverse_determinant = dot(self.product[0], from_fn(|column| cofactor(0, column))).recip();
-        from_fn(|row| from_fn(|column| cofactor(row, column) * inverse_determinant))
+        let determinant = dot(self.product[0], from_fn(|column| cofactor(0, column)));
+        (from_fn(|row| from_fn(|column| cofactor(row, column))), determinant)
     }
 }
 

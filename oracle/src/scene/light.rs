@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Argb, float_text, is_default};
-use crate::{Attenuation, Formula, Spot};
+use super::{Argb, Vertex, float_text, is_default};
+use crate::{Attenuation, Spot};
 
 /// The lighting render states, the lights and the material.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +59,16 @@ impl Lighting {
     /// The default states, with lighting off.
     pub fn off() -> Self {
         Self { enable: false, ..Self::default() }
+    }
+
+    /// The colour of `vertex` that stands in for the material's, if `source` names one and the vertex has it.
+    pub(crate) fn vertex_color(&self, source: ColorSource, vertex: &Vertex) -> Option<Argb> {
+        let color = match source {
+            ColorSource::Material => None,
+            ColorSource::Color1 => vertex.diffuse,
+            ColorSource::Color2 => vertex.specular,
+        };
+        color.filter(|_| self.color_vertex)
     }
 }
 
@@ -159,19 +169,6 @@ impl Default for Light {
 }
 
 impl Light {
-    /// Whether the fields that the light's type uses have documented values.
-    pub(crate) fn is_valid(&self) -> bool {
-        // The documentation ends ranges at the square root of the largest float.
-        let fades = Formula::Attenuation(self.attenuation()).is_defined() && self.range <= f32::MAX.sqrt();
-        let points = self.direction != [0.0; 3];
-        match self.kind {
-            LightType::Point => fades,
-            LightType::Spot => fades && points && Formula::Spot(self.spot()).is_defined(),
-            LightType::Directional => points,
-            LightType::Invalid => false,
-        }
-    }
-
     /// The light's attenuation formula.
     pub fn attenuation(&self) -> Attenuation {
         Attenuation { range: self.range, att0: self.att0, att1: self.att1, att2: self.att2 }

@@ -1,6 +1,6 @@
 //! The combinations of state that a scene may not have, because Direct3D forbids them or the oracle doesn't model them.
 
-use super::{Light, MAX_TARGET_SIZE, PixelShader, Scene, Vertex, VertexShader, VertexType};
+use super::{MAX_TARGET_SIZE, PixelShader, Scene, Vertex, VertexShader, VertexType};
 use crate::TargetFormat;
 
 /// The most lights that a scene may enable.
@@ -33,27 +33,6 @@ impl Scene {
         self.validate_place()?;
         self.validate_vertices()?;
         self.validate_pixel_stage()
-    }
-
-    /// Whether a NaN or an infinity stands anywhere in the scene.
-    pub(crate) fn has_non_finite_number(&self) -> bool {
-        let any = |groups: &[&[f32]]| groups.iter().copied().flatten().any(|value| !value.is_finite());
-        let (fog, material) = (&self.fog, &self.lighting.material);
-        let matrices = [self.world, self.second_world.unwrap_or_default(), self.view, self.projection];
-        let states = [fog.start, fog.end, fog.density, self.depth_bias, self.o_depth.unwrap_or(0.0), material.power];
-        let colors = [material.diffuse, material.ambient, material.specular, material.emissive];
-        let in_vertex = |vertex: &Vertex| {
-            let scalars =
-                [Some(vertex.w), vertex.weight, vertex.fog_element, vertex.o_fog].map(Option::unwrap_or_default);
-            any(&[&vertex.position, &scalars, &vertex.normal.unwrap_or_default(), &vertex.o_d1.unwrap_or_default()])
-        };
-        let in_light = |light: &Light| {
-            let scalars = [light.range, light.falloff, light.att0, light.att1, light.att2, light.theta, light.phi];
-            any(&[&light.diffuse, &light.specular, &light.ambient, &light.position, &light.direction, &scalars])
-        };
-        any(&[matrices.as_flattened().as_flattened(), &states, colors.as_flattened()])
-            || self.vertices.iter().any(in_vertex)
-            || self.lighting.lights.iter().any(in_light)
     }
 
     fn validate_place(&self) -> Result<(), SceneError> {

@@ -4,8 +4,8 @@ use super::lights::{lamp, lit};
 use super::{point, primitive, wall};
 use crate::Feature::*;
 use crate::FogMode::Linear;
-use crate::scene::{AlphaBlend, IDENTITY, LightType, PixelShader, VertexShader};
-use crate::{Capabilities, Feature, Member, Profile, Quirk, Scene, Setting};
+use crate::scene::{AlphaBlend, IDENTITY, LightType, PixelShader, VertexShader, VertexType};
+use crate::{Capabilities, Feature, Member, Profile, Quirk, Scene, Setting, TargetFormat};
 
 fn without(features: &[Feature]) -> Capabilities {
     let mut device = Capabilities::full();
@@ -87,13 +87,38 @@ fn other_states_need_their_own_capabilities() {
 }
 
 #[test]
-fn table_fog_and_blending_need_a_target_that_blends() {
+fn fog_and_blending_need_a_target_that_blends() {
     assert_eq!(wall(0.5).missing_capability(&Capabilities::default()).unwrap(), "the target format A32B32G32R32F");
     let device = Capabilities { blendable_targets: [].into(), ..Capabilities::full() };
-    assert_eq!(wall(0.5).missing_capability(&device), None);
-    for scene in [wall(0.5).table_fog(Linear), Scene { alpha_blend: Some(AlphaBlend::Over), ..wall(0.5) }] {
+    assert_eq!(clear(wall(0.5)).missing_capability(&device), None);
+    let blended = Scene { alpha_blend: Some(AlphaBlend::Over), ..clear(wall(0.5)) };
+    for scene in [wall(0.5), wall(0.5).vertex_fog(Linear), wall(0.5).table_fog(Linear), blended] {
         assert_eq!(scene.missing_capability(&device).unwrap(), "post-pixel-shader blending on A32B32G32R32F");
     }
+    let on_display = Scene { target: TargetFormat::X8R8G8B8, ..wall(0.5).vertex_fog(Linear) };
+    assert_eq!(on_display.missing_capability(&device), None);
+}
+
+#[test]
+fn fixed_function_need_not_take_four_components_before_shader_model_3_or_on_the_cpu() {
+    let scene = Scene { vertex_type: VertexType::Xyzw, ..wall(0.5) };
+    let on_cpu = Capabilities { software_vertex_processing: true, ..Capabilities::full() };
+    assert_eq!(scene.missing_capability(&Capabilities::full()), None);
+    for device in [without(&[Ps30]), on_cpu] {
+        assert!(scene.missing_capability(&device).unwrap().contains("a position's w"));
+        assert_eq!(wall(0.5).missing_capability(&device), None);
+        assert_eq!(wall(0.5).through_shader().missing_capability(&device), None);
+    }
+}
+
+#[test]
+fn w_fog_ends_at_the_largest_w_of_the_device() {
+    let device = Capabilities { max_vertex_w: Some(4), ..Capabilities::full() };
+    let missing = |scene: Scene| scene.in_perspective().missing_capability(&device);
+    assert_eq!(missing(wall(4.0).table_fog(Linear)), None);
+    assert_eq!(missing(wall(5.0).vertex_fog(Linear)), None);
+    assert_eq!(missing(wall(0.5).pretransformed().each(|vertex, _| vertex.w = 0.0).table_fog(Linear)), None);
+    assert_eq!(missing(wall(5.0).table_fog(Linear)).unwrap(), "W fog beyond its MaxVertexW of 4");
 }
 
 #[test]
@@ -103,4 +128,20 @@ fn capabilities_choose_among_variants() {
     assert!(!Quirk::LateOFogClamp.is_allowed(&Capabilities::full()));
     assert!(Quirk::LateOFogClamp.is_allowed(&without(&[FogVertexClamped])));
     assert!(!Setting::new(Profile::Fp32, &without(&[WFog])).has_w_fog);
+}
+
+#[test]
+fn capabilities_show_which_evidence_does_not_reach_a_device() {
+    let limitations = |device: Capabilities| {
+        Vec::from_iter(Setting::new(Profile::Fp32, &device).limitations.iter().map(|limitation| limitation.name))
+    };
+    let full = Capabilities::full;
+    assert_eq!(limitations(full()), [""; 0]);
+    assert_eq!(
+        limitations(Capabilities { software_vertex_processing: true, ..full() }),
+        ["software-vertex-processing"]
+    );
+    assert_eq!(limitations(Capabilities { has_older_driver: true, ..full() }), ["older-driver"]);
+    assert_eq!(limitations(without(&[Ps30])), ["no-shader-model-3"]);
+    assert_eq!(limitations(without(&[Ps30, DepthBias])), [""; 0]);
 }

@@ -9,7 +9,8 @@ use std::fmt::{Debug, Write};
 use super::with_quirks;
 use crate::FogMode::{Exp, Exp2, Linear};
 use crate::{
-    Attenuation, Blend, Expectation, Fog, FogStage, Formula, Member, Profile, Quirk, Rule, Scene, Setting, Spot,
+    Attenuation, Blend, Expectation, Fog, FogStage, Formula, Limitation, Member, Profile, Quirk, Rule, Scene, Set,
+    Setting, Spot,
 };
 
 /// FNV-1a of the debug text, which spells out every float.
@@ -17,7 +18,14 @@ fn digest(value: &impl Debug) -> u32 {
     format!("{value:?}").bytes().fold(0x811c_9dc5, |state, byte| (state ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
-/// The scene's red, and a digest of its answers under each profile and under each quirk that bears on it.
+/// Devices that less evidence reaches: each has one limitation, and raises negative bounds.
+fn limited() -> impl Iterator<Item = Setting> {
+    let with =
+        |&limitation| Setting { limitations: Set::EMPTY.with(limitation), ..with_quirks(&[Quirk::ClampedBounds]) };
+    Limitation::ALL.iter().map(with)
+}
+
+/// The scene's red, and a digest of its answers under each profile, each limitation, and each quirk that bears on it.
 fn summary(scene: &Scene) -> String {
     let at = scene.sample_area().pixels().next().unwrap();
     let usual = Expectation::new(scene, Setting::default());
@@ -28,7 +36,7 @@ fn summary(scene: &Scene) -> String {
         let rules: Vec<_> = expected.rules().iter().map(|rule| rule.id).collect();
         (rules, expected.sample(at), expected.steps(at))
     };
-    let answers: Vec<_> = profiles.into_iter().chain(quirks).map(answers).collect();
+    let answers: Vec<_> = profiles.into_iter().chain(limited()).chain(quirks).map(answers).collect();
     let sample = usual.sample(at);
     let (red, accepted) = (scene.target.decode(sample.reference)[0], sample.accepted[0]);
     format!("{red:?} in {:?}..={:?}, {:08x}", accepted.low, accepted.high, digest(&answers))
@@ -45,8 +53,10 @@ fn scenes() {
 
 #[test]
 fn the_scenes_meet_every_rule() {
-    let exact = Setting { profile: Profile::Exact, ..Setting::default() };
-    let met: Vec<_> = scenes::all().iter().map(|(_, scene)| Expectation::new(scene, exact).rules()).collect();
+    let mut met = Vec::new();
+    for (_, scene) in scenes::all() {
+        met.extend(limited().chain([Setting::default()]).map(|setting| Expectation::new(&scene, setting).rules()));
+    }
     let unmet: Vec<_> = Rule::ALL.iter().filter(|&&rule| !met.iter().any(|rules| rules.has(rule))).collect();
     assert!(unmet.is_empty(), "{unmet:?}");
 }

@@ -81,12 +81,12 @@ fn a_vertex_colour_stands_in_for_the_material() {
 fn a_light_outside_the_documented_values_leaves_the_scene_open() {
     let is_open = |light| Expectation::new(&lit(0.0, light), Setting::default()).is_open();
     let [bulb, spot, sun] = [LightType::Point, LightType::Spot, LightType::Directional].map(lamp);
-    for light in [Light { direction: [0.0; 3], range: f32::MAX.sqrt(), ..bulb }, spot, Light { att0: 0.0, ..sun }] {
+    for light in [Light { direction: [0.0; 3], range: f32::MAX, ..bulb }, spot, Light { att0: 0.0, ..sun }] {
         assert!(!is_open(light), "{light:?}");
     }
     for light in [
         Light { att0: 0.0, ..bulb },
-        Light { range: f32::MAX, ..bulb },
+        Light { range: -1.0, ..bulb },
         Light { att1: -0.1, ..spot },
         Light { direction: [0.0; 3], ..spot },
         Light { falloff: -1.0, ..spot },

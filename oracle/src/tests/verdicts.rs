@@ -1,7 +1,7 @@
 //! What is accepted of a pixel, and of a single formula.
 
 use super::lights::{lamp, lit};
-use super::{CENTRE, point, translation, wall};
+use super::{CENTRE, point, primitive, translation, wall};
 use crate::FogMode::{Exp, Linear};
 use crate::scene::{Light, LightType};
 use crate::{
@@ -57,13 +57,27 @@ fn a_pixel_is_undecided_where_anything_would_pass() {
     }
 }
 
+/// AMD's GPUs hand a colour to these targets as binary16, rounded towards zero.
 #[test]
-fn a_number_that_is_not_finite_is_found_anywhere() {
-    let plain = || lit(0.0, lamp(LightType::Point));
-    assert!(!plain().has_non_finite_number());
-    assert!(plain().with(|scene| scene.view[3][1] = f32::NAN).has_non_finite_number());
-    assert!(plain().each(|vertex, _| vertex.position[0] = f32::INFINITY).has_non_finite_number());
-    assert!(plain().with(|scene| scene.lighting.lights[0].phi = f32::NAN).has_non_finite_number());
+fn a_colour_may_be_cut_to_binary16_on_its_way_to_the_target_and_two_bytes_at_most_are_right() {
+    for target in [TargetFormat::R5G6B5, TargetFormat::A8R8G8B8, TargetFormat::A2R10G10B10] {
+        for step in 1..1000 {
+            let depth = step as f32 / 1000.0;
+            let scene = Scene { target, ..wall(depth).table_fog(Linear) };
+            let exported = f32::from_bits((1.0 - depth).to_bits() & !0x1fff);
+            let verdict = judge(&scene, grey(exported));
+            assert_eq!(verdict.outcome, Outcome::Pass, "{target:?} at {depth}");
+            let Range { low, high } = verdict.sample.accepted[0];
+            assert!(target != TargetFormat::A8R8G8B8 || (high - low) * 255.0 < 1.5, "{low}..{high}");
+        }
+    }
+}
+
+#[test]
+fn a_triangle_far_beyond_any_guard_band_may_be_missed_but_not_drawn_wrongly() {
+    let huge = primitive(&[[-1e8, -1e8, 0.25], [0.0, 1e8, 0.25], [1e8, -1e8, 0.25]]).table_fog(Linear);
+    let outcomes = [grey(0.75), grey(0.5), [1.0, 0.0, 1.0, 0.0]].map(|color| judge(&huge, color).outcome);
+    assert_eq!(outcomes, [Outcome::Pass, Outcome::Fail, Outcome::Undecided]);
 }
 
 #[test]
@@ -109,7 +123,7 @@ fn a_formula_is_undecided_outside_the_documented_values() {
         Formula::Blend(Blend { color: f32::NAN, ..blend }),
         Formula::Blend(Blend { fog_color: f32::INFINITY, ..blend }),
     ] {
-        assert!(!formula.is_defined() && is_undecided(formula, 0.5), "{formula:?}");
+        assert!(formula.check().is_err() && is_undecided(formula, 0.5), "{formula:?}");
     }
 }
 

@@ -81,7 +81,12 @@ impl Comparison {
     fn headline(&self) -> String {
         let count = |verdict| self.with_verdict(verdict).count();
         let regressions = counted(count(Verdict::Regression), "regression");
-        format!("{regressions}, {} fixed, {}", count(Verdict::Fix), counted(count(Verdict::Other), "other change"))
+        let others = counted(count(Verdict::Other), "other change");
+        let unchecked = match self.unchecked {
+            0 => String::new(),
+            rows => format!("; the filters and the shard left {} of the baseline unchecked", counted(rows, "row")),
+        };
+        format!("{regressions}, {} fixed, {others}{unchecked}", count(Verdict::Fix))
     }
 
     /// Each verdict's title and its changes by cause, most cases first.

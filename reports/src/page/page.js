@@ -33,7 +33,13 @@ const caseLink = name => action({ class: "name", href: caseHash(name) }, name, (
 
 function ruleText(run, id) {
   const rule = own(run.rules, id);
-  return id && html("p", {}, html("code", {}, id), rule && [" ", badge("grade", rule.grade), " ", rule.statement]);
+  const contrary = rule?.contrary && [" ", html("em", {}, "Against it: "), rule.contrary];
+  return id && html("p", {}, html("code", {}, id), rule && [" ", badge("grade", rule.grade), " ", rule.statement, contrary]);
+}
+
+// A stored run is a user's file, so only a web address becomes a link.
+function sourceLink([title, url], index) {
+  return [index > 0 && ", ", url.startsWith("https://") ? html("a", { href: url, rel: "noreferrer" }, title) : title];
 }
 
 function causeText(finding) {
@@ -41,6 +47,8 @@ function causeText(finding) {
   return [
     several && html("p", { class: "quiet" }, "This run cannot tell them apart."),
     finding.faults.map(({ name, cause }) => html("p", {}, several && [html("code", {}, name), ": "], cause)),
+    finding.faults.map(({ beneath }) =>
+      beneath && html("p", { class: "warning" }, `The cause may lie beneath the Direct3D layer: ${beneath}.`)),
     Object.entries(finding.resembles).map(([fault, name]) =>
       html("p", {}, "It resembles ", html("code", {}, fault), ", which would also fail ", caseLink(name), ".")),
   ];
@@ -134,7 +142,7 @@ function caseSection(run, row) {
     quiet(`${row.failed.toLocaleString("en")} of ${counted(row.samples, "sample")} fail; largest error ${short(row.error)}`);
   const head = html("div", { class: "row" }, html("h3", {}, run.name), statusBadge(row), measured);
   if (!row) return html("section", {}, head);
-  const evidence = own(run.rules, row.rule)?.evidence;
+  const { evidence, sources } = own(run.rules, row.rule) ?? {};
   const source = ({ source }) => source && html("p", { class: "quiet" }, "Reported: ", linked(source));
   return html("section", {}, head,
     row.detail && html("p", {}, row.detail),
@@ -143,6 +151,7 @@ function caseSection(run, row) {
       .map(finding => [heading(`Cause: ${title(finding)}`), causeText(finding), finding.faults.map(source)]),
     row.rule && [heading("Rule"), ruleText(run, row.rule)],
     evidence && html("p", { class: "quiet" }, "Evidence: ", linked(evidence)),
+    sources?.length > 0 && html("p", { class: "quiet" }, "Sources: ", sources.map(sourceLink)),
     row.scene && [pictures(row.scene), plots(row.scene)],
     row.worst.length > 0 && [heading("Worst samples"), sampleTable(row.worst)],
     row.rerun && [heading("Run it again"), html("pre", {}, row.rerun)]);

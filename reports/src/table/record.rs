@@ -28,6 +28,12 @@ impl<'a> Record<'a> {
         trim(self.cells.get(column.0).unwrap_or_default())
     }
 
+    /// Whether the row was cut off before this cell. An empty cell at the end of a short row may be such a cut too.
+    pub fn ends_before(&self, column: Column) -> bool {
+        let is_last = column.0 + 1 == self.cells.len() && self.cells.len() < self.layout.header.len();
+        column.0 >= self.cells.len() || (is_last && self.get(column).is_empty())
+    }
+
     /// A cell that [`text_cell`] may have written.
     pub fn text(&self, column: Column) -> &'a str {
         let cell = self.get(column);
@@ -90,7 +96,9 @@ impl<'a> Record<'a> {
         let width = self.layout.header.len();
         let last_value = (1..self.cells.len()).rfind(|&at| !self.get(Column(at)).is_empty());
         let is_full = self.cells.len() >= width && last_value.is_some_and(|at| at < width);
-        self.layout.has_labels_first && is_full && !self.get(Column(0)).contains(' ')
+        let label = self.get(Column(0));
+        let is_numbered = label[1..].starts_with(|c: char| c.is_ascii_digit());
+        self.layout.has_labels_first && is_full && (is_numbered || !label.contains(' '))
     }
 
     pub(super) fn check_width(&self) -> Result<()> {

@@ -54,7 +54,7 @@ function openFailingCase() {
   for (const text of ["The driver has z-for-w.", "documented", "Table fog uses eye distance.", "not drawn"]) {
     expect([text, texts("dialog")[0].includes(text)], [text, true]);
   }
-  expect(all("dialog a").map(link => link.href), ["https://example.com/fog"]);
+  expect(all("dialog a").map(link => link.href), ["https://example.com/fog", "https://example.com/page"]);
   expect(texts("dialog pre"), ["fogcheck run --dll 'my build/d3d9.dll' --filter fog.table.exp --out fogcheck-rerun"]);
   click("dialog button", "Close");
   expect(all("dialog[open]").length, 0);
@@ -70,7 +70,7 @@ function compareDrivers() {
 
 function showHostileText(hostile) {
   click("#list a", hostile);
-  expect(texts("dialog h2"), [hostile]);
+  expect([texts("dialog h2"), all("a[href^=javascript]").length], [[hostile], 0]);
   expect([all("img").length, "injected" in window, texts("#runs")[0].includes("<img src=x")], [0, false, true]);
 }
 

@@ -81,7 +81,12 @@ fn drivers_stand_side_by_side() {
 #[ignore = "needs Chromium"]
 fn hostile_text_stays_text() {
     let text = serde_json::to_string(HOSTILE).unwrap().replace('<', "\\u003c");
-    use_page(vec![hostile()], &format!("showHostileText({text})"));
+    let mut run = hostile();
+    for rule in run.notes.rules.values_mut() {
+        rule.contrary = Some(HOSTILE.to_owned());
+        rule.sources.push((HOSTILE.to_owned(), "javascript:window.injected=1".to_owned()));
+    }
+    use_page(vec![run], &format!("showHostileText({text})"));
 }
 
 #[test]

@@ -51,6 +51,23 @@ fn unsettled_findings_come_last_and_repeat_no_fault() {
 }
 
 #[test]
+fn a_rule_is_shown_with_what_speaks_against_it() {
+    for fault in ["x", ""] {
+        let mut run = run(vec![failing("a", fault)]);
+        run.notes.rules.get_mut("table-distance").unwrap().contrary = Some("One layer differs.".into());
+        assert!(summary(&run).contains("Against it: One layer differs."), "{}", summary(&run));
+    }
+}
+
+#[test]
+fn a_fault_that_is_known_to_come_from_beneath_accuses_no_layer() {
+    let mut run = run(vec![failing("a", "x")]);
+    assert!(summary(&run).contains("Breaks rule"));
+    run.notes.faults.get_mut("x").unwrap().cause_beneath = Some("a rasteriser does it".into());
+    assert!(!summary(&run).contains("Breaks rule") && summary(&run).contains("a rasteriser does it"));
+}
+
+#[test]
 fn the_summary_leads_with_causes() {
     insta::assert_snapshot!(summary(&mixed()));
 }

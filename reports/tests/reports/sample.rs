@@ -54,11 +54,15 @@ pub fn run(mut rows: Vec<Row>) -> Run {
         run.notes.cases.insert(row.case.clone(), "Checks the factor along a receding plane.".to_owned());
         let (statement, evidence) =
             ("Table fog uses eye distance.".to_owned(), "See https://example.com/fog.".to_owned());
-        run.notes.rules.insert(row.rule.clone(), RuleNote { statement, grade: row.grade.clone(), evidence });
+        let sources = vec![("The fog page".to_owned(), "https://example.com/page".to_owned())];
+        run.notes.rules.insert(
+            row.rule.clone(),
+            RuleNote { statement, grade: row.grade.clone(), evidence, sources, contrary: None },
+        );
         for fault in row.fault.split(['|', '+']).filter(|fault| !fault.is_empty()) {
             let cause = format!("The driver has {fault}.");
-            let note =
-                FaultNote { cause, rule: row.rule.clone(), is_of_precision: false, source: None, refuted_by: None };
+            let (rule, source, refuted_by) = (row.rule.clone(), None, None);
+            let note = FaultNote { cause, rule, is_of_precision: false, cause_beneath: None, source, refuted_by };
             run.notes.faults.insert(fault.to_owned(), note);
         }
         if row.status == Status::Fail {

@@ -7,8 +7,8 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, bail};
-
-use crate::backend::process::{Care, Process};
+use fogcheck_exec::poll;
+use fogcheck_exec::process::{Care, Process};
 
 const START_TIME: Duration = Duration::from_secs(30);
 
@@ -36,7 +36,7 @@ impl VirtualDisplay {
         let (_, stdout) = server.take_pipes();
         let (sender, first_line) = mpsc::channel();
         thread::spawn(move || sender.send(BufReader::new(stdout).lines().next()));
-        let Ok(Some(Ok(number))) = first_line.recv_timeout(START_TIME) else {
+        let Some(Some(Ok(number))) = poll(START_TIME, || first_line.try_recv().ok()) else {
             bail!(server.stop_and_explain("there is no display, and Xvfb did not start: mend it or set DISPLAY"));
         };
         Ok(Some(Self { name: format!(":{number}"), _server: server }))

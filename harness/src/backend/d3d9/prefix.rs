@@ -86,6 +86,11 @@ impl Prefix {
         }
     }
 
+    /// The folder for the probe's temporary files. Wine's server is killed with the probe, and can't delete them.
+    pub fn temp(&self) -> PathBuf {
+        self.folder.join("temp")
+    }
+
     /// Makes the prefix as good as new, so that nothing carries over from an earlier run or a crash.
     pub fn reset(&self) -> io::Result<()> {
         for (target, link) in
@@ -95,6 +100,8 @@ impl Prefix {
                 symlink(target, self.folder.join(link))?;
             }
         }
+        _ = fs::remove_dir_all(self.temp());
+        fs::create_dir(self.temp())?;
         for name in REGISTRY_FILES {
             fs::copy(self.template.join(name), self.folder.join(name))?;
         }
@@ -116,6 +123,12 @@ impl Prefix {
         folders.extend(named.map(|name| env::temp_dir().join(name).display().to_string()));
         folders.iter().for_each(|folder| _ = fs::remove_file(Path::new(folder).join(&socket)));
         Ok(())
+    }
+}
+
+impl Drop for Prefix {
+    fn drop(&mut self) {
+        _ = fs::remove_dir_all(self.temp());
     }
 }
 

@@ -7,9 +7,9 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::ensure;
+use fogcheck_exec::process::{Care, Process};
 
 use super::dll::Bits;
-use crate::backend::process::{Care, Process};
 
 pub struct System;
 

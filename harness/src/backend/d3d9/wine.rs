@@ -9,11 +9,13 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
+use fogcheck_exec::process::{Care, Process};
+use fogcheck_exec::{printable, tell};
+use fogcheck_probe::TEMP_VARIABLE;
 
 use super::display::VirtualDisplay;
 use super::dll::Bits;
 use super::prefix::{Prefix, Template};
-use crate::backend::process::{Care, Process, printable};
 
 const VERSION_TIME: Duration = Duration::from_secs(10);
 const PREFIX_TIME: Duration = Duration::from_secs(600);
@@ -62,6 +64,7 @@ impl System {
         let overrides = [DISABLED, UNNEEDED, &users, if has_dll { PREFER_THE_FILE } else { "" }];
         let mut command = wine_command(&self.wine, &prefix.folder);
         command.arg(program).env("WINEDLLOVERRIDES", overrides.join(";"));
+        command.env(TEMP_VARIABLE, Self::windows_path(&prefix.temp()));
         command.envs(self.display.iter().map(|display| ("DISPLAY", &display.name)));
         command
     }
@@ -113,7 +116,7 @@ fn version(wine: &Path) -> anyhow::Result<String> {
 }
 
 fn create_prefix(wine: &Path, folder: &Path, lock: &File) -> anyhow::Result<()> {
-    eprintln!("Creating a Wine prefix in {}. This happens once.", folder.display());
+    tell(format!("Creating a Wine prefix in {}. This happens once.", folder.display()));
     let mut command = wine_command(wine, folder);
     // With a display, Wine would show a window meanwhile.
     command.args(["wineboot", "--update"]).env("WINEDLLOVERRIDES", DISABLED);

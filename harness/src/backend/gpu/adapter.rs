@@ -1,9 +1,8 @@
 //! Finding the adapter that the user asked for.
 
 use anyhow::{bail, ensure};
+use fogcheck_exec::printable;
 use wgpu::{Adapter, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
-
-use crate::backend::process::printable;
 
 /// The adapter with this number, or else the first with this in its name. By default, the first of all.
 pub fn choose(wanted: Option<&str>) -> anyhow::Result<Adapter> {

@@ -113,7 +113,7 @@ fn unit(vector: vec3f) -> vec3f {
     return select(vector * inverseSqrt(square), vector, square == 0);
 }
 
-// Applies the inverse transpose of the whole 4 x 4 matrix.
+// Applies the inverse transpose of the whole 4 x 4 matrix, or its cofactors if it has no inverse.
 fn transform_normal(m: mat4x4f, normal: vec3f) -> vec3f {
     let s = cross(m[0].xyz, m[1].xyz);
     let t = cross(m[2].xyz, m[3].xyz);
@@ -124,7 +124,8 @@ fn transform_normal(m: mat4x4f, normal: vec3f) -> vec3f {
         cross(v, m[0].xyz) - t * m[0].w,
         cross(m[3].xyz, u) + s * m[3].w,
     );
-    return (cofactors * (1 / (dot(s, v) + dot(t, u)))) * normal;
+    let determinant = dot(s, v) + dot(t, u);
+    return (cofactors * select(1 / determinant, 1.0, determinant == 0)) * normal;
 }
 
 fn lit_colors(vertex: Vertex, eye: vec3f, normal: vec3f) -> Colors {

@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock, mpsc};
 
 use anyhow::Context;
+use fogcheck_exec::printable;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{Buffer, BufferUsages};
 
 use super::shader::Formulas;
 use crate::backend::Mishap;
-use crate::backend::process::printable;
 
 pub struct Session {
     pub device: wgpu::Device,

@@ -1,5 +1,6 @@
 //! The four functions that the shaders call: ours, or those of the user's file in their place.
 
+mod nesting;
 mod source;
 
 use std::path::Path;

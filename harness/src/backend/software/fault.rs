@@ -44,7 +44,7 @@ table! {
     OD1AlphaIgnored("od1-alpha-ignored", Rule::OD1,
         "Without oFog the factor is 0, although the shader writes oD1.", Some("Wine 8.0, DXVK 2.6")),
     NoOFogUnfogged("no-ofog-unfogged", Rule::Unwritten,
-        "A vertex shader that writes no fog output gets no fog, where it should get all.", Some("DXVK 3.0")),
+        "A vertex shader that writes no fog output gets no fog; Windows seems to give it all.", Some("DXVK 3.0")),
     ProcessedUnfogged("processed-unfogged", Rule::ProcessVertices,
         "ProcessVertices copies the specular alpha and does not work out vertex fog.", None),
     ProcessedNotDrawn("processed-not-drawn", Rule::ProcessVertices,
@@ -101,7 +101,7 @@ table! {
         "With start = end, table fog is total at every distance, as vertex fog is.", Some("Wine 10.0; doitsujin/dxvk 1404")),
     EqualVertexStep("equal-vertex-step", Rule::EqualVertex,
         "With start = end, vertex fog is a step, as table fog is.", Some("doitsujin/dxvk 5805")),
-    ProcessedEqualStep("processed-equal-step", Rule::EqualVertex,
+    ProcessedEqualStep("processed-equal-step", Rule::EqualOnCpu,
         "With start = end, the vertex fog of ProcessVertices is a step.", Some("Wine 8.0")),
     EqualEpsilon("equal-epsilon", Rule::EqualTable,
         "With start = end, end is nudged up to avoid the division, which blurs the step.", Some("SwiftShader")),
@@ -193,7 +193,9 @@ table! {
         "Lights stay in world space while vertices are in eye space.", Some("d9vk 69ebe3448")),
     NormalLikePosition("normal-like-position", Rule::LightSpace,
         "Normals take world * view, not its inverse transpose.", None),
-    DiffuseCapped("diffuse-capped", Rule::LitColor,
+    SingularUnlit("singular-unlit", Rule::Singular,
+        "A world * view without an inverse makes the normals NaN, so no diffuse light arrives.", Some("doitsujin/dxvk 2480")),
+    DiffuseCapped("diffuse-capped", Rule::LongNormal,
         "N.L is capped at 1, so a normal longer than 1 does not brighten the light in full.", Some("Wine 8.0, DXVK 2.6")),
     AmbientUnattenuated("ambient-unattenuated", Rule::LightAmbient,
         "A light's ambient term is not scaled by attenuation and cone.", None),
@@ -218,6 +220,11 @@ table! {
 }
 
 impl Fault {
+    /// What lies beneath a Direct3D layer and is known to cause it, so that the layer itself is not to be accused.
+    pub fn cause_beneath(self) -> Option<&'static str> {
+        (self == Self::DepthBiasDoubled).then_some("Mesa's llvmpipe and lavapipe count each step of a depth bias twice")
+    }
+
     /// Whether a looser profile accepts it, so that it exceeds this project's policy and breaks no rule of Direct3D.
     pub fn is_of_precision(self) -> bool {
         matches!(

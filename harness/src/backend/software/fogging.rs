@@ -3,7 +3,6 @@
 use fogcheck_oracle::scene::{Matrix, PixelShader, VertexType};
 use fogcheck_oracle::{Fog, FogMode, FogStage, Quirk, Scene};
 
-use super::math::saturate;
 use super::{Driver, Fault};
 
 /// How the pixel stage comes by its factor.
@@ -86,7 +85,8 @@ impl Driver {
                 || (is_pretransformed && self.has(Fault::RhwZForW)))
         };
         if !takes_w && self.quirks.has(Quirk::ClampedBounds) {
-            (fog.start, fog.end) = (saturate(fog.start), saturate(fog.end));
+            let most = if self.quirks.has(Quirk::LoweredBounds) { 1.0 } else { f32::INFINITY };
+            (fog.start, fog.end) = (fog.start.clamp(0.0, most), fog.end.clamp(0.0, most));
         }
         match takes_w {
             _ if self.has(Fault::ClipZForW) => Fogging::Table(fog, Depth::TimesW),

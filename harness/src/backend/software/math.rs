@@ -49,17 +49,20 @@ pub fn product(first: &Matrix, second: &Matrix) -> Matrix {
     first.map(|row| times(row, second))
 }
 
-/// By Gauss-Jordan elimination, in binary64 as a driver's CPU side would.
-pub fn inverse_transpose(matrix: &Matrix) -> Matrix {
+/// By Gauss-Jordan elimination, in binary64 as a driver's CPU side would. `None` if there is no inverse.
+pub fn inverse_transpose(matrix: &Matrix) -> Option<Matrix> {
     let mut rows: [[f64; 8]; 4] = from_fn(|row| {
         from_fn(|column| if column < 4 { matrix[row][column].into() } else { (column - 4 == row).into() })
     });
     for column in 0..4 {
         let largest = (column..4).max_by(|&a, &b| rows[a][column].abs().total_cmp(&rows[b][column].abs()));
         rows.swap(column, largest.unwrap_or(column));
+        if rows[column][column] == 0.0 {
+            return None;
+        }
         let pivot = rows[column].map(|value| value / rows[column][column]);
         rows = rows.map(|row| from_fn(|i| row[i] - row[column] * pivot[i]));
         rows[column] = pivot;
     }
-    from_fn(|row| from_fn(|column| rows[column][4 + row] as f32))
+    Some(from_fn(|row| from_fn(|column| rows[column][4 + row] as f32)))
 }

@@ -58,8 +58,10 @@ impl Draw<'_> {
         let is_lost = (self.scene.process_vertices && self.driver.has(Fault::ProcessedNotDrawn))
             || (is_model_1 && self.driver.has(Fault::Ps1NotDrawn));
         // A line or a point covers what lies within half a pixel of it.
-        let nearest = [self.interpolate(shares, |corner| corner.x), self.interpolate(shares, |corner| corner.y)];
-        let is_near = (nearest[0] - at[0]).abs() < 0.5 && (nearest[1] - at[1]).abs() < 0.5;
+        let is_near = self.scene.vertices.len() == 3 || {
+            let nearest = [self.interpolate(shares, |corner| corner.x), self.interpolate(shares, |corner| corner.y)];
+            (nearest[0] - at[0]).abs() < 0.5 && (nearest[1] - at[1]).abs() < 0.5
+        };
         shares.iter().all(|&share| share >= 0.0) && is_near && !is_clipped && !is_lost
     }
 
@@ -87,16 +89,16 @@ impl Draw<'_> {
         }
     }
 
-    /// Barycentric coordinates on the screen.
-    fn shares(&self, [x, y]: [f32; 2]) -> Vec3 {
-        let [a, b, c] = &self.corners;
-        let [[bx, by], [cx, cy], [x, y]] = [[b.x, b.y], [c.x, c.y], [x, y]].map(|[x, y]| [x - a.x, y - a.y]);
+    /// Barycentric coordinates on the screen. Binary64 stands in for a clipper, as a large triangle's area overflows.
+    fn shares(&self, at: [f32; 2]) -> Vec3 {
+        let [a, b, c] = self.corners.each_ref().map(|corner| [corner.x, corner.y].map(f64::from));
+        let [[bx, by], [cx, cy], [x, y]] = [b, c, at.map(f64::from)].map(|[x, y]| [x - a[0], y - a[1]]);
         let [to_b, to_c] = match self.scene.vertices.len() {
             1 => [0.0; 2],
             2 => [(x * bx + y * by) / (bx * bx + by * by), 0.0],
             _ => [x * cy - y * cx, bx * y - by * x].map(|area| area / (bx * cy - by * cx)),
         };
-        [1.0 - to_b - to_c, to_b, to_c]
+        [1.0 - to_b - to_c, to_b, to_c].map(|share| share as f32)
     }
 
     fn interpolate(&self, shares: Vec3, value: impl Fn(&Output) -> f32) -> f32 {

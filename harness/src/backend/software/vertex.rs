@@ -1,6 +1,6 @@
 //! The vertex stage.
 
-use fogcheck_oracle::scene::{Matrix, Vertex, VertexType};
+use fogcheck_oracle::scene::{IDENTITY, Matrix, Vertex, VertexType};
 use fogcheck_oracle::{FogMode, FogStage, Quirk, Scene};
 
 use super::fogging::{Fogging, Measure};
@@ -91,8 +91,13 @@ impl Driver {
     }
 
     fn transform_normal(&self, normal: Vec3, matrix: &Matrix) -> Vec4 {
-        let matrix = if self.has(Fault::NormalLikePosition) { matrix } else { &math::inverse_transpose(matrix) };
-        times(with_w(normal, 0.0), matrix)
+        let matrix = match math::inverse_transpose(matrix) {
+            _ if self.has(Fault::NormalLikePosition) => *matrix,
+            Some(inverse_transpose) => inverse_transpose,
+            None if self.has(Fault::SingularUnlit) => [[f32::NAN; 4]; 4],
+            None => IDENTITY,
+        };
+        times(with_w(normal, 0.0), &matrix)
     }
 
     fn fog_distance(&self, scene: &Scene, eye: Vec4, clip: Vec4) -> f32 {

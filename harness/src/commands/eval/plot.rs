@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::ensure;
 use fogcheck_oracle::{Fog, FogMode, Formula, FormulaKind, OlderDevice};
-use fogcheck_reports::{number, write_atomically};
+use fogcheck_reports::{check_replaceable, number, write_atomically};
 
 use super::parse_flags;
 use crate::formula_table::Cells;
@@ -18,12 +18,14 @@ const LEFT: f64 = 64.0;
 const TOP: f64 = 44.0;
 const WIDTH: f64 = 600.0;
 const HEIGHT: f64 = 360.0;
+const TITLE: &str = "Fog factor against distance";
 const POINTS: u32 = 1200;
 
 /// Draws a curve for each combination of the comma-separated `lists`, which are in the order of [`FormulaKind::columns`].
 pub fn write(path: &Path, lists: &[Option<String>], device: Option<OlderDevice>) -> anyhow::Result<()> {
     let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
     ensure!(!is_csv, "--plot takes the SVG file to write, not a CSV file: give the curves by flags");
+    check_replaceable(path, &format!("<title>{TITLE}"))?;
     let has_distance = lists[1].is_some();
     let (mut curves, mut furthest) = (Vec::new(), 0.0f64);
     for cells in combinations(with_defaults(lists))? {
@@ -92,8 +94,7 @@ fn svg(curves: &[Fog], furthest: f64, device: Option<OlderDevice>) -> String {
         format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{words}</text>"#)
     };
     let rule = |path: String, color: &str| format!(r#"<path d="{path}" fill="none" stroke="{color}"/>"#);
-    let title =
-        format!("Fog factor against distance{}", device.map_or(String::new(), |it| format!(" ({})", it.name())));
+    let title = format!("{TITLE}{}", device.map_or(String::new(), |it| format!(" ({})", it.name())));
     let (width, height) = (right + 240.0, bottom + 56.0);
     let mut parts = vec![
         format!(

@@ -1,12 +1,14 @@
 //! Evaluates rows of CSV as a stream: one thread reads the next blocks while the others work out these.
 
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
+use fogcheck_exec::tell;
 use fogcheck_oracle::{Formula, FormulaKind, OlderDevice, Profile, Range};
 use fogcheck_reports::plain;
-use fogcheck_reports::table::{Column, Record, Table, text_cell};
+use fogcheck_reports::table::{Column, Record, Table, same_name, text_cell};
 use rayon::prelude::*;
 
 use super::{check_support, parse_flags};
@@ -39,8 +41,11 @@ pub fn print(kind: FormulaKind, flags: &[Option<String>], file: Option<&Path>, o
                 Shown { inputs: (0..flags.len()).filter(|&i| flags[i].is_some()).collect(), others: Vec::new() };
             let mut block = Block::default();
             shown.push_inputs(&mut block.text, &cells, &formula);
-            block.end_row(formula, input);
-            write(&[shown.header(kind, &[]), block.answered(oracle)])
+            block.end_row(formula, input, 0);
+            let (line, caveats) = block.answered(oracle);
+            write(&[shown.header(kind, &[]), line])?;
+            caveats.0.keys().for_each(|caveat| tell(format!("note: this row {caveat}")));
+            Ok(())
         }
         None if io::stdin().is_terminal() => {
             bail!(
@@ -56,7 +61,12 @@ fn print_file(kind: FormulaKind, flags: &[Option<String>], file: &Path, oracle: 
     let mut reader = Reader::open(kind, flags, file, oracle.device)?;
     let (mut blocks, mut has_more) = reader.next_blocks();
     write(&[reader.layout.shown.header(kind, reader.table.header())])?;
-    let answer = |blocks: &[Block]| write(&blocks.par_iter().map(|block| block.answered(oracle)).collect::<Vec<_>>());
+    let mut caveats = Caveats::default();
+    let mut answer = |blocks: &[Block]| {
+        let (lines, more): (Vec<_>, Vec<_>) = blocks.par_iter().map(|block| block.answered(oracle)).unzip();
+        more.into_iter().for_each(|more| caveats.join(more));
+        write(&lines)
+    };
     while matches!(has_more, Ok(true)) {
         let (next, written) = rayon::join(|| reader.next_blocks(), || answer(&blocks));
         written?;
@@ -64,7 +74,25 @@ fn print_file(kind: FormulaKind, flags: &[Option<String>], file: &Path, oracle: 
     }
     // The rows above a bad one are printed first, so that the output doesn't depend on where a block ends.
     answer(&blocks)?;
+    for (caveat, (line, count)) in caveats.0 {
+        let more = if count > 1 { format!(" (and so do {} more)", count - 1) } else { String::new() };
+        tell(format!("note: the row on line {line} {caveat}{more}"));
+    }
     has_more.map(drop)
+}
+
+/// What some rows' intervals leave open. Each sentence has the first line that it holds for, and a count of rows.
+#[derive(Default)]
+struct Caveats(BTreeMap<String, (u64, u64)>);
+
+impl Caveats {
+    fn add(&mut self, caveat: String, line: u64, count: u64) {
+        self.0.entry(caveat).or_insert((line, 0)).1 += count;
+    }
+
+    fn join(&mut self, later: Self) {
+        later.0.into_iter().for_each(|(caveat, (line, count))| self.add(caveat, line, count));
+    }
 }
 
 fn write(texts: &[String]) -> anyhow::Result<()> {
@@ -83,7 +111,16 @@ struct Shown {
 impl Shown {
     fn header(&self, kind: FormulaKind, file_header: &[String]) -> String {
         let mut line: String = self.inputs.iter().flat_map(|&index| [kind.columns()[index], ","]).collect();
-        self.others.iter().for_each(|column| push_text(&mut line, &file_header[column.0]));
+        for column in &self.others {
+            let mut name = file_header[column.0].clone();
+            // The user's own `value` gets another name, as no reader could tell it from ours.
+            if ANSWER_COLUMNS.iter().any(|ours| same_name(ours, &name)) {
+                while file_header.iter().any(|taken| same_name(taken, &name)) {
+                    name.insert_str(0, "your_");
+                }
+            }
+            push_text(&mut line, &name);
+        }
         line + &ANSWER_COLUMNS.join(",") + "\n"
     }
 
@@ -124,6 +161,8 @@ struct Layout<'a> {
     columns: Columns,
     flags: &'a [Option<String>],
     shown: Shown,
+    /// The columns that are left out, as they have no name and began without a value.
+    padding: Vec<Column>,
     device: Option<OlderDevice>,
 }
 
@@ -145,18 +184,20 @@ impl<'a> Reader<'a> {
         for ((place, flag), column) in places.iter().zip(flags).zip(kind.columns()) {
             ensure!(place.is_none() || flag.is_none(), "{column} is both a flag and a column of {name}; drop one");
         }
-        // Earlier answers are replaced, so that the output can be fed back in.
-        let answers = ANSWER_COLUMNS.map(|name| table.column(name));
-        let is_ours = |column: Column| places.iter().chain(&answers).any(|&known| known == Some(column));
-        if !is_ours(Column(0)) {
-            table.expect_labels_first();
-        }
-        let is_other = |&column: &Column| !table.header()[column.0].is_empty() && !is_ours(column);
+        // A whole set of earlier answers is replaced, so that the output can be fed back in.
+        let answers: Vec<_> =
+            ANSWER_COLUMNS.iter().map(|name| table.column(name)).collect::<Option<_>>().unwrap_or_default();
+        table.expect_labels_unless_first(kind.columns());
+        let all = || (0..table.header().len()).map(Column);
+        let padding: Vec<_> = all().filter(|&column| table.is_padding(column)).collect();
+        let is_other = |column: &Column| {
+            !places.contains(&Some(*column)) && !answers.contains(column) && !padding.contains(column)
+        };
         let shown = Shown {
             inputs: (0..flags.len()).filter(|&index| places[index].is_some() || flags[index].is_some()).collect(),
-            others: (0..table.header().len()).map(Column).filter(is_other).collect(),
+            others: all().filter(is_other).collect(),
         };
-        Ok(Self { table, layout: Layout { kind, columns, flags, shown, device } })
+        Ok(Self { table, layout: Layout { kind, columns, flags, shown, padding, device } })
     }
 
     /// The next rows, and whether more follow or what is wrong with the row that does.
@@ -183,6 +224,9 @@ impl<'a> Reader<'a> {
 
 impl Layout<'_> {
     fn add(&self, row: &Record, block: &mut Block) -> anyhow::Result<()> {
+        if let Some(Column(index)) = self.padding.iter().find(|&&column| !row.get(column).is_empty()) {
+            bail!(row.error(format!("column {} has a value and no name: give it one in the header", index + 1)));
+        }
         let mut cells = self.columns.cells(row)?;
         fill_in(&mut cells, self.flags);
         let (formula, input) = parse_row(self.kind, &cells).map_err(|bad| match &self.flags[bad.index] {
@@ -192,7 +236,7 @@ impl Layout<'_> {
         check_support(self.device, &formula).map_err(|problem| row.error(problem))?;
         self.shown.push_inputs(&mut block.text, &cells, &formula);
         self.shown.others.iter().for_each(|&column| push_text(&mut block.text, row.text(column)));
-        block.end_row(formula, input);
+        block.end_row(formula, input, row.line());
         Ok(())
     }
 }
@@ -206,17 +250,21 @@ struct Block {
     ends: Vec<usize>,
     formulas: Vec<Formula>,
     inputs: Vec<f32>,
+    /// The line of the file that each row was on.
+    lines: Vec<u64>,
 }
 
 impl Block {
-    fn end_row(&mut self, formula: Formula, input: f32) {
+    fn end_row(&mut self, formula: Formula, input: f32, line: u64) {
+        self.lines.push(line);
         self.ends.push(self.text.len());
         self.formulas.push(formula);
         self.inputs.push(input);
     }
 
-    /// The rows' lines of output.
-    fn answered(&self, Oracle { profile, device }: Oracle) -> String {
+    /// The rows' lines of output, and what their intervals leave open.
+    fn answered(&self, Oracle { profile, device }: Oracle) -> (String, Caveats) {
+        let mut caveats = Caveats::default();
         let mut lines = String::with_capacity(self.text.len() + 56 * self.ends.len());
         let mut start = 0;
         for (row, value) in self.references(device).into_iter().enumerate() {
@@ -226,12 +274,17 @@ impl Block {
                 Some(device) => device.accepted(formula, input, profile),
                 None => formula.accepted(input, profile).hull(),
             };
+            if accepted == Range::ANYTHING {
+                caveats.add(format!("accepts anything, as {}", formula.why_undecided(input)), self.lines[row], 1);
+            } else if let Some(rule) = formula.leans_on(input) {
+                caveats.add(format!("leans on the unsettled {}", rule.id), self.lines[row], 1);
+            }
             lines.push_str(&self.text[start..self.ends[row]]);
             push_answer(&mut lines, value, accepted);
             lines.push('\n');
             start = self.ends[row];
         }
-        lines
+        (lines, caveats)
     }
 
     fn references(&self, device: Option<OlderDevice>) -> Vec<f32> {

@@ -7,11 +7,11 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fogcheck_oracle::scene::Rect;
 use fogcheck_oracle::{
-    Encoding, Expectation, FogMode, Member, Profile, Quirk, Range, Rule, Sample, Scene, Setting, Source, Step,
-    TargetFormat,
+    Encoding, Expectation, FogMode, Limitation, Member, Outcome, Profile, Quirk, Range, Rule, Sample, Scene, Setting,
+    Source, Step, TargetFormat,
 };
 
-use crate::runner::CHANNELS;
+use crate::runner::{CHANNELS, rule_note};
 use crate::scene_file;
 
 /// The way to a scene's pixel: the factor's source, the distance, the factor, the blend and what is accepted
@@ -28,6 +28,9 @@ pub struct Args {
     /// Follow a device without D3DPRASTERCAPS_WFOG
     #[arg(long)]
     no_w_fog: bool,
+    /// Follow a device that some rules don't reach; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = limitation_parser())]
+    limitation: Vec<Limitation>,
 }
 
 fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
@@ -40,9 +43,19 @@ fn quirk_parser() -> impl TypedValueParser<Value = Quirk> {
     PossibleValuesParser::new(Quirk::ALL.iter().map(|quirk| quirk.name)).try_map(named)
 }
 
+fn limitation_parser() -> impl TypedValueParser<Value = Limitation> {
+    let named = |name: String| Limitation::ALL.iter().copied().find(|it| it.name == name).ok_or("no such limitation");
+    PossibleValuesParser::new(Limitation::ALL.iter().map(|limitation| limitation.name)).try_map(named)
+}
+
 pub fn print(args: &Args, profile: Profile) -> anyhow::Result<()> {
     let scenes = scene_file::read(&args.file)?;
-    let setting = Setting { profile, quirks: args.variant.iter().copied().collect(), has_w_fog: !args.no_w_fog };
+    let setting = Setting {
+        profile,
+        quirks: args.variant.iter().copied().collect(),
+        has_w_fog: !args.no_w_fog,
+        limitations: args.limitation.iter().copied().collect(),
+    };
     let mut out = BufWriter::new(io::stdout().lock());
     for (number, scene) in (1..).zip(&scenes) {
         let [x, y] = args.pixel.unwrap_or(scene.sample_area().centre());
@@ -70,7 +83,8 @@ impl Way<'_> {
     fn steps(&self) -> Vec<String> {
         let steps = self.expected.steps(self.at);
         let (rule, fog) = (steps.source.rule(), &self.scene.fog);
-        let mut lines = vec![String::new(), line("source", &format!("{}: {}", rule.id, rule.statement))];
+        let mut lines =
+            vec![String::new(), line("source", &format!("{}: {}", rule.id, rule_note(rule).with_contrary()))];
         if let Source::Table(mode) | Source::Vertex(mode) = steps.source {
             let parameters = match mode {
                 FogMode::Linear => format!("start {:?}, end {:?}", fog.start, fog.end),
@@ -80,7 +94,7 @@ impl Way<'_> {
         }
         let measures = [Rule::WDistance, Rule::ZDistance, Rule::EyeDistance, Rule::RangeDistance];
         let measure = measures.into_iter().find(|&rule| self.expected.rules().has(rule));
-        lines.extend(measure.map(|rule| line("measure", &format!("{}: {}", rule.id, rule.statement))));
+        lines.extend(measure.map(|rule| line("measure", &format!("{}: {}", rule.id, rule_note(rule).with_contrary()))));
         if steps.factor.is_some() {
             lines.push(line(
                 "fog colour",
@@ -104,11 +118,8 @@ impl Way<'_> {
         let (target, usual) = (self.scene.target, self.expected.sample(self.at));
         let reference = target.decode(usual.reference).map(Range::exactly);
         let mut lines = vec![String::new(), line("pixel", &channels(target, reference))];
-        if self.expected.is_open() {
-            lines.push(line(
-                "accepted",
-                "anything: the scene raises an open question, or has too many doubtful branches",
-            ));
+        if self.expected.judge(self.at, usual.reference).outcome == Outcome::Undecided {
+            lines.push(line("accepted", &format!("anything, as {}", self.expected.why_undecided(self.at))));
             return lines;
         }
         let answers = self.with_each_quirk(false);
@@ -127,6 +138,9 @@ impl Way<'_> {
             lines.push(line(name, &(channels(target, sample.accepted) + &reason)));
             listed.push(sample);
         }
+        lines.extend(
+            self.expected.leans_on().iter().map(|rule| line("leans on", &format!("{}, which is unsettled", rule.id))),
+        );
         lines
     }
 
@@ -140,7 +154,8 @@ impl Way<'_> {
     }
 
     fn rules(&self) -> Vec<String> {
-        let row = |rule: Rule| format!("  {:<32} {:<10}  {}", rule.id, rule.grade.name(), rule.statement);
+        let row =
+            |rule: Rule| format!("  {:<32} {:<10}  {}", rule.id, rule.grade.name(), rule_note(rule).with_contrary());
         ["\nRules that bear on it:".to_owned()].into_iter().chain(self.expected.rules().iter().map(row)).collect()
     }
 

@@ -11,6 +11,7 @@ use crate::{Scene, TargetFormat};
 
 const WORLD: Matrix = [[0.9, 0.2, -0.1, 0.0], [-0.3, 1.1, 0.2, 0.0], [0.1, -0.1, 1.3, 0.0], [0.2, -0.3, 0.4, 1.0]];
 const VIEW: Matrix = [[1.1, -0.1, 0.2, 0.0], [0.2, 0.9, -0.1, 0.0], [-0.1, 0.1, 0.8, 0.0], [-0.1, 0.2, 0.7, 1.0]];
+const FLATTENING: Matrix = [WORLD[0], [0.0; 4], WORLD[2], WORLD[3]];
 const PROJECTIVE: Matrix =
     [[0.9, 0.2, -0.1, 0.03], [-0.3, 1.1, 0.2, -0.02], [0.1, -0.1, 1.3, 0.05], [0.2, -0.3, 0.4, 1.2]];
 
@@ -131,6 +132,7 @@ fn vertex_fog() -> Vec<(&'static str, Scene)> {
         ("range, a line", first(2, ranged(far()))),
         ("range, a projective world", first(1, ranged(Scene { world: PROJECTIVE, ..far() }))),
         ("range, blended", first(1, ranged(blended))),
+        ("vertex exp, behind the eye", first(1, wall(-0.3)).vertex_fog(Exp)),
         ("a sprite", first(1, Scene { point_sprite: true, ..near() }).vertex_fog(Exp)),
     ]
 }
@@ -161,6 +163,7 @@ fn lights() -> Vec<(&'static str, Scene)> {
     let no_vertex_colors = |Scene { lighting, .. }: &mut Scene| {
         (lighting.diffuse_source, lighting.specular_source) = (ColorSource::Material, ColorSource::Material);
     };
+    let blended = Scene { second_world: Some(VIEW), world: WORLD, ..near() }.table_fog(Exp);
     vec![
         ("a spot", under(&[Spot], shiny(Scene { world: WORLD, view: VIEW, ..near() }))),
         ("two lights", under(&[Point, Directional], shiny(near())).with(other_states)),
@@ -169,6 +172,13 @@ fn lights() -> Vec<(&'static str, Scene)> {
         ("lit from behind", under(&[Directional], shiny(near())).each(|v, _| v.normal = Some([0.1, 0.2, 0.9]))),
         ("an invalid light, no normal", under(&[Invalid], near()).each(|vertex, _| vertex.normal = None)),
         ("at a light's range", lit(0.0, Light { range: 2.0, ..lamp(Point) })),
+        ("the largest range", lit(20.0, Light { range: f32::MAX, att1: 0.7, ..lamp(Point) })),
+        ("a flattened world", under(&[Point], Scene { world: FLATTENING, ..near() }.table_fog(Exp))),
+        ("lit, blended", under(&[Point], blended).each(|vertex, _| vertex.weight = Some(0.3))),
+        ("a long normal", under(&[Directional], shiny(near())).each(|v, _| v.normal = Some([0.3, 0.2, -1.9]))),
+        ("a zero normal", under(&[Point], shiny(near())).with(other_states).each(|v, _| v.normal = Some([0.0; 3]))),
+        ("a power of 200", under(&[Directional], shiny(near())).with(|scene| scene.lighting.material.power = 200.0)),
+        ("a power of 0", under(&[Directional], shiny(near())).with(|scene| scene.lighting.material.power = 0.0)),
     ]
 }
 

@@ -3,17 +3,15 @@
 use std::error::Error;
 use std::path::Path;
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{anyhow, bail};
+use fogcheck_exec::printable;
 use naga::front::{glsl, wgsl};
 use naga::valid::{Capabilities, FunctionError, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{Module, Span};
 
-use crate::backend::process::printable;
+use super::nesting;
 
 const MAX_BYTES: usize = 1 << 20;
-
-/// naga recurses once for each open bracket and each operator of an expression, and its stack is finite.
-const MAX_DEPTH: usize = 200;
 
 /// naga wants a `main`. The user's own, if there is one, is renamed to make room for this.
 const GLSL_MAIN: &str = "\n#undef main\nvoid main() {}\n";
@@ -45,7 +43,14 @@ impl<'a> Source<'a> {
     }
 
     pub fn parse(&self) -> anyhow::Result<Module> {
-        self.check_depth()?;
+        let checked = match self.language {
+            Language::Wgsl => nesting::check_wgsl(&self.text),
+            Language::Glsl => nesting::check_glsl(&self.text),
+        };
+        if let Err((offset, problem)) = checked {
+            let line = self.text[..self.text.floor_char_boundary(offset)].split('\n').count();
+            bail!("{}:{line}: {problem}", self.path.display());
+        }
         match self.language {
             Language::Wgsl => wgsl::parse_str(&self.text).map_err(|error| {
                 self.error(error.labels().next().map_or(Span::UNDEFINED, |(span, _)| span), error.message())
@@ -57,30 +62,6 @@ impl<'a> Source<'a> {
                 module.map_err(|all| self.error(all.errors[0].meta, &all.errors[0].kind.to_string()))
             }
         }
-    }
-
-    fn check_depth(&self) -> anyhow::Result<()> {
-        let (mut brackets, mut operators) = (0usize, 0);
-        for (number, line) in (1..).zip(self.text.lines()) {
-            let mut previous = ' ';
-            for character in line.split("//").next().unwrap_or_default().chars() {
-                match character {
-                    '(' | '[' | '{' => brackets += 1,
-                    ')' | ']' | '}' => brackets = brackets.saturating_sub(1),
-                    ',' | ';' => operators = 0,
-                    // A row of one sign is a comment's ornament.
-                    '+' | '-' | '*' | '/' | '&' | '|' | '?' if character != previous => operators += 1,
-                    _ => {}
-                }
-                previous = character;
-                ensure!(
-                    brackets + operators <= MAX_DEPTH,
-                    "{}:{number}: brackets and operators nest deeper than the limit of {MAX_DEPTH}",
-                    self.path.display()
-                );
-            }
-        }
-        Ok(())
     }
 
     pub fn validate(&self, module: &Module) -> anyhow::Result<ModuleInfo> {

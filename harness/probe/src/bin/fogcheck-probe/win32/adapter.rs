@@ -10,6 +10,7 @@ use windows::Win32::UI::WindowsAndMessaging::{
 };
 use windows::core::w;
 
+use super::configuration::configuration;
 use super::library::Library;
 use super::resources::{Checked, created};
 use super::wine;
@@ -122,6 +123,8 @@ impl Adapter {
             name: text(&identifier.Description),
             driver: driver.into_iter().flatten().collect::<Vec<_>>().join(", "),
             dll_sha256: Some(self.library.sha256.clone()),
+            dll: Some(self.library.path.display().to_string()),
+            configuration: configuration(),
             capabilities: self.capabilities(&caps),
             ..Default::default()
         })
@@ -136,6 +139,9 @@ impl Adapter {
             max_lights: caps.MaxActiveLights.min(Capabilities::full().max_lights),
             targets: formats_with(0),
             blendable_targets: formats_with(D3DUSAGE_QUERY_POSTPIXELSHADER_BLENDING),
+            software_vertex_processing: self.software_vertex_processing,
+            has_older_driver: !has(caps.DevCaps2, D3DDEVCAPS2_STREAMOFFSET),
+            max_vertex_w: (caps.MaxVertexW >= 1.0).then_some(caps.MaxVertexW as u64),
         }
     }
 

@@ -1,11 +1,15 @@
 //! Loading the DLL under test, and no other in its place.
 
 use std::ffi::OsString;
+use std::fs::OpenOptions;
 use std::os::windows::ffi::OsStringExt;
+use std::os::windows::fs::OpenOptionsExt;
 use std::path::{self, Path, PathBuf};
+use std::time::SystemTime;
 use std::{env, fs, mem, process, slice};
 
 use anyhow::{Context, Result, anyhow};
+use fogcheck_probe::TEMP_VARIABLE;
 use fogcheck_protocol::sha256;
 use windows::Win32::Foundation::{FreeLibrary, HMODULE};
 use windows::Win32::Graphics::Direct3D9::{D3D_SDK_VERSION, IDirect3D9};
@@ -18,16 +22,19 @@ use windows::core::{HSTRING, s, w};
 const BUILTIN_MARK: &[u8] = b"Wine builtin DLL";
 const MARK_PLACE: std::ops::Range<usize> = 64..64 + BUILTIN_MARK.len();
 
+const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
+
 /// A loaded d3d9.dll.
 pub struct Library {
     pub direct3d: IDirect3D9,
+    pub path: PathBuf,
     pub sha256: String,
 }
 
 /// Loads `dll`, or else the d3d9.dll that any program in this folder would get.
 pub fn load(dll: Option<&Path>) -> Result<Library> {
     let name = dll.unwrap_or(Path::new("d3d9.dll")).display();
-    let (module, image) = dll.map_or_else(load_default, load_exactly).with_context(|| format!("can't load {name}"))?;
+    let (module, path) = dll.map_or_else(load_default, load_exactly).with_context(|| format!("can't load {name}"))?;
     // SAFETY: this is the documented signature of Direct3DCreate9, and the module is never unloaded.
     let direct3d = unsafe {
         let address = GetProcAddress(module, s!("Direct3DCreate9"))
@@ -36,37 +43,37 @@ pub fn load(dll: Option<&Path>) -> Result<Library> {
         create(D3D_SDK_VERSION)
     };
     let direct3d = direct3d.with_context(|| format!("Direct3DCreate9 of {name} failed: it found no usable display"))?;
-    Ok(Library { direct3d, sha256: sha256(&image) })
+    Ok(Library { direct3d, sha256: sha256(&fs::read(&path)?), path })
 }
 
-fn load_default() -> Result<(HMODULE, Vec<u8>)> {
+fn load_default() -> Result<(HMODULE, PathBuf)> {
     let mut path = vec![0; 1 << 15];
     // SAFETY: running the DLL's code is this program's purpose.
     let module = unsafe { LoadLibraryW(w!("d3d9.dll")) }.map_err(explain)?;
     // SAFETY: the module is loaded.
     let length = unsafe { GetModuleFileNameW(Some(module), &mut path) };
-    Ok((module, fs::read(OsString::from_wide(&path[..length as usize]))?))
+    Ok((module, OsString::from_wide(&path[..length as usize]).into()))
 }
 
 /// Wine swaps a DLL for its own of the same name, unless told otherwise, and always if the file is a build of Wine's.
 /// A copy with another name and without the mark is never swapped.
-fn load_exactly(dll: &Path) -> Result<(HMODULE, Vec<u8>)> {
+fn load_exactly(dll: &Path) -> Result<(HMODULE, PathBuf)> {
     let dll = path::absolute(dll)?;
     let image = fs::read(&dll)?;
     if image.get(MARK_PLACE) != Some(BUILTIN_MARK) {
         let module = load_file(&dll)?;
         if !is_builtin(module) {
-            return Ok((module, image));
+            return Ok((module, dll));
         }
         // SAFETY: nothing of the module is in use.
         unsafe { FreeLibrary(module) }?;
     }
-    let copy = unmarked_copy(image.clone()).context("can't copy it to the temporary folder")?;
+    let copy = unmarked_copy(image).context("can't copy it to the temporary folder")?;
     // SAFETY: it only adds the folder in which the DLL's own dependencies lie to the search.
     unsafe { SetDllDirectoryW(&HSTRING::from(dll.parent().unwrap_or(&dll))) }?;
     let module = load_file(&copy)?;
     anyhow::ensure!(!is_builtin(module), "Wine loads its own DLL in its place");
-    Ok((module, image))
+    Ok((module, dll))
 }
 
 fn load_file(path: &Path) -> Result<HMODULE> {
@@ -85,16 +92,15 @@ fn is_builtin(module: HMODULE) -> bool {
     &headers[MARK_PLACE] == BUILTIN_MARK
 }
 
+/// The copy goes when the process ends, even by a crash.
 fn unmarked_copy(mut image: Vec<u8>) -> Result<PathBuf> {
-    let path = env::temp_dir().join(format!("fogcheck-{}.dll", sha256(&image)));
+    let folder = env::var_os(TEMP_VARIABLE).map_or_else(env::temp_dir, PathBuf::from);
+    let path = folder.join(format!("fogcheck-{}-{}.dll", process::id(), SystemTime::UNIX_EPOCH.elapsed()?.as_nanos()));
     if let Some(mark) = image.get_mut(MARK_PLACE).filter(|mark| *mark == BUILTIN_MARK) {
         mark.fill(0);
     }
-    if fs::read(&path).ok().as_ref() != Some(&image) {
-        let partial = path.with_extension(process::id().to_string());
-        fs::write(&partial, image)?;
-        fs::rename(partial, &path)?;
-    }
+    fs::write(&path, image)?;
+    mem::forget(OpenOptions::new().read(true).custom_flags(FILE_FLAG_DELETE_ON_CLOSE).open(&path)?);
     Ok(path)
 }
 

@@ -1,6 +1,7 @@
 //! The command line and its two modes: answering fogcheck on a pipe, and drawing a scenes file.
 
 mod adapter;
+mod configuration;
 mod device;
 mod library;
 mod process;
@@ -9,19 +10,22 @@ mod resources;
 mod wine;
 
 use std::env;
-use std::fs::File;
-use std::io::{self, BufReader, IsTerminal};
+use std::ffi::OsString;
+use std::io::{self, BufReader, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use fogcheck_protocol::{
-    CAPTURE_FILE_NAME, Reply, Request, SCENES_FILE_NAME, VERSION, capture_file, read_message, write_message,
-};
+use fogcheck_exec::process::{Care, Process};
+use fogcheck_exec::{DEFAULT_TIMEOUT, Exec, LEAST_START_TIME, Launcher, record_capture, tell};
+use fogcheck_protocol::{CAPTURE_FILE_NAME, Reply, Request, SCENES_FILE_NAME, VERSION, read_message, write_message};
 use lexopt::prelude::*;
 
 use self::adapter::Adapter;
+use self::process::Pipes;
 use self::renderer::Renderer;
+use self::resources::Breakdown;
 
 const USAGE: &str = "\
 Usage: fogcheck-probe [OPTIONS] [SCENES_FILE [CAPTURE_FILE]]
@@ -32,7 +36,8 @@ Started on a pipe, it answers fogcheck's requests.
 
   --dll PATH                     Test this d3d9.dll in place of the system's
   --adapter N                    Use this display adapter [default: 0]
-  --software-vertex-processing   Transform and light on the CPU";
+  --software-vertex-processing   Transform and light on the CPU
+  --timeout SECONDS              How long the driver may take over one case [default: 30]";
 
 /// Large enough for a pipe's whole content, since each read is slow under Wine.
 const READ_BUFFER_BYTES: usize = 1 << 20;
@@ -42,6 +47,7 @@ struct Options {
     dll: Option<PathBuf>,
     adapter: u32,
     software_vertex_processing: bool,
+    timeout: Option<Duration>,
     help: bool,
     scenes: Option<PathBuf>,
     capture: Option<PathBuf>,
@@ -55,6 +61,7 @@ impl Options {
                 Long("dll") => options.dll = Some(parser.value()?.into()),
                 Long("adapter") => options.adapter = parser.value()?.parse()?,
                 Long("software-vertex-processing") => options.software_vertex_processing = true,
+                Long("timeout") => options.timeout = Some(Duration::from_secs(parser.value()?.parse()?)),
                 Short('h') | Long("help") => options.help = true,
                 Value(path) if options.scenes.is_none() => options.scenes = Some(path.into()),
                 Value(path) if options.capture.is_none() => options.capture = Some(path.into()),
@@ -65,9 +72,16 @@ impl Options {
     }
 
     fn open(&self) -> Result<Renderer> {
-        wine::prefer_one_thread();
         let library = library::load(self.dll.as_deref())?;
         Renderer::new(Adapter::new(library, self.adapter, self.software_vertex_processing)?)
+    }
+
+    /// The arguments with which another probe opens the same driver.
+    fn driver_arguments(&self) -> Vec<OsString> {
+        let mut arguments = vec!["--adapter".into(), self.adapter.to_string().into()];
+        arguments.extend(self.dll.iter().flat_map(|dll| ["--dll".into(), dll.into()]));
+        arguments.extend(self.software_vertex_processing.then(|| "--software-vertex-processing".into()));
+        arguments
     }
 }
 
@@ -75,10 +89,10 @@ pub fn main() -> ExitCode {
     process::exit_on_crash();
     let outcome = run();
     if let Err(error) = &outcome {
-        eprintln!("fogcheck-probe: {error:#}");
+        process::report(&format!("fogcheck-probe: {error:#}"));
     }
     if env::args_os().len() == 1 && process::has_own_console() {
-        eprintln!("Press Enter to close this window.");
+        tell("Press Enter to close this window.");
         _ = io::stdin().read_line(&mut String::new());
     }
     outcome.unwrap_or(ExitCode::from(2))
@@ -88,7 +102,7 @@ fn run() -> Result<ExitCode> {
     let options = Options::parse().map_err(|error| anyhow!("{error}\n\n{USAGE}"))?;
     let beside = env::current_exe()?.with_file_name(SCENES_FILE_NAME);
     if options.help {
-        println!("{USAGE}");
+        writeln!(io::stdout(), "{USAGE}")?;
     } else if let Some(scenes) = &options.scenes {
         draw_file(&options, scenes)?;
     } else if process::has_no_input() && beside.exists() {
@@ -96,19 +110,23 @@ fn run() -> Result<ExitCode> {
     } else if io::stdin().is_terminal() {
         bail!("there is no {}\n\n{USAGE}", beside.display());
     } else {
-        let mut replies = process::take_stdout().context("can't write to standard output")?;
-        if let Err(error) = serve(&options, &mut replies) {
-            write_message(&mut replies, &Reply::Error(format!("{error:#}"))).context(error)?;
+        let mut pipes = process::take_pipes().context("can't use standard input and output")?;
+        if let Err(error) = serve(&options, &mut pipes) {
+            // An `error` reply says that the driver refused something. One that broke down has crashed.
+            if error.is::<Breakdown>() {
+                return Err(error);
+            }
+            write_message(&mut pipes.replies, &Reply::Error(format!("{error:#}"))).context(error)?;
             return Ok(ExitCode::from(2));
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn serve(options: &Options, replies: &mut File) -> Result<()> {
+fn serve(options: &Options, Pipes { requests, replies }: &mut Pipes) -> Result<()> {
     let mut renderer = options.open()?;
     write_message(replies, &Reply::Hello { protocol: VERSION, device: renderer.describe()? })?;
-    let mut requests = BufReader::with_capacity(READ_BUFFER_BYTES, io::stdin().lock());
+    let mut requests = BufReader::with_capacity(READ_BUFFER_BYTES, requests);
     while let Some(request) = read_message(&mut requests).context("can't read the request")? {
         let Request::Draw(scenes) = request else { bail!("the probe only draws scenes") };
         write_message(replies, &Reply::Pixels(renderer.draw(&scenes)?))?;
@@ -116,13 +134,23 @@ fn serve(options: &Options, replies: &mut File) -> Result<()> {
     Ok(())
 }
 
+/// The driver runs in a second probe, which is started again when it crashes or hangs.
 fn draw_file(options: &Options, scenes: &Path) -> Result<()> {
     let capture = options.capture.clone().unwrap_or_else(|| scenes.with_file_name(CAPTURE_FILE_NAME));
-    let mut renderer = options.open()?;
-    let device = renderer.describe()?;
-    eprintln!("Drawing {} on {}. This can take a few minutes.", scenes.display(), device.name);
-    let tally = capture_file(scenes, &capture, &device, |scenes| renderer.draw(scenes).map_err(|e| format!("{e:#}")))?;
-    eprintln!("Drew {} of {} requests.", tally.requests - tally.errors, tally.requests);
-    eprintln!("Send back, or give to `fogcheck verify`: {}", capture.display());
+    let (program, arguments) = (env::current_exe()?, options.driver_arguments());
+    let spawn = Box::new(move || {
+        let mut command = Command::new(&program);
+        command.args(&arguments);
+        Process::spawn(command, Care::default()).context("can't start a second probe")
+    });
+    let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
+    let driver = Exec::launch(Launcher { spawn, start_timeout: timeout.max(LEAST_START_TIME), timeout })?;
+    tell(format!("Drawing {} on {}. This can take a few minutes.", scenes.display(), driver.device().name));
+    let recorded = record_capture(scenes, &capture, driver.device(), |scenes| driver.draw(scenes))?;
+    if let Some(earlier) = recorded.earlier {
+        tell(format!("The earlier capture is now {}.", earlier.display()));
+    }
+    tell(format!("Drew {} of {} requests.", recorded.requests - recorded.without_pixels, recorded.requests));
+    tell(format!("Send back, or give to `fogcheck verify`: {}", capture.display()));
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use fogcheck_oracle::{Pixel, Scene};
-use fogcheck_protocol::pages;
+use fogcheck_protocol::{check_request, pages};
 
 use super::adapter::Adapter;
 use super::device::Device;
@@ -24,9 +24,7 @@ impl Renderer {
 
     /// Resets every state and draws `scenes` in order. Returns their samples.
     pub fn draw(&mut self, scenes: &[Scene]) -> Result<Vec<Pixel>> {
-        for (index, scene) in scenes.iter().enumerate() {
-            scene.validate().with_context(|| format!("scene {} can't be drawn", index + 1))?;
-        }
+        check_request(scenes).map_err(anyhow::Error::msg)?;
         self.adapter.pump_messages();
         let mut kept = self.device.take().map_or_else(|| self.new_device(), Ok)?;
         let mut fresh = None;

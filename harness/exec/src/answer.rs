@@ -4,11 +4,12 @@ use anyhow::{bail, ensure};
 use fogcheck_oracle::{Encoding, FormulaKind, Pixel, Scene};
 use fogcheck_protocol::{Device, pixels_by_scene};
 
-use super::process::printable;
+use crate::printable;
 
 /// The device with texts that are safe to show, if it offers something to test.
 pub fn checked_device(device: Device) -> anyhow::Result<Device> {
-    if let Some(name) = device.formulas.iter().find(|name| FormulaKind::named(name).is_none()) {
+    if let Some(name) = device.formulas.iter().chain(&device.under_test).find(|name| FormulaKind::named(name).is_none())
+    {
         let names = FormulaKind::ALL.map(FormulaKind::name).join(", ");
         bail!("it lists the formula {:?}, and there are only {names}", printable(name));
     }
@@ -18,6 +19,8 @@ pub fn checked_device(device: Device) -> anyhow::Result<Device> {
         name: printable(&device.name),
         driver: printable(&device.driver),
         dll_sha256: device.dll_sha256.as_deref().map(printable),
+        dll: device.dll.as_deref().map(printable),
+        configuration: device.configuration.iter().map(|(name, value)| (printable(name), printable(value))).collect(),
         departs_from: device.departs_from.iter().map(|rule| printable(rule)).collect(),
         ..device
     })

@@ -7,13 +7,10 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use fogcheck_reports::plain;
-
-use crate::poll::poll;
+use crate::{poll, printable};
 
 const KEPT_BYTES: usize = 16 << 10;
 const QUOTED_LINES: usize = 4;
-const QUOTED_CHARACTERS: usize = 400;
 
 pub struct Stderr {
     tail: Arc<Mutex<Vec<u8>>>,
@@ -53,9 +50,4 @@ impl Stderr {
         lines.dedup();
         lines[lines.len().saturating_sub(QUOTED_LINES)..].join(" | ")
     }
-}
-
-/// A driver's text as one short line that can't steer a terminal.
-pub fn printable(text: &str) -> String {
-    plain(&text.trim().chars().take(QUOTED_CHARACTERS).collect::<String>())
 }

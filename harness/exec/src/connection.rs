@@ -4,20 +4,16 @@ use std::io::{BufReader, Write};
 use std::process::{ChildStdin, ChildStdout};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use fogcheck_protocol::{Device, Reply, Request, VERSION, WireError, encode, read_message};
 
-use crate::backend::Mishap;
-use crate::backend::answer::checked_device;
-use crate::backend::process::{DRAIN_TIME, Process, printable};
+use crate::process::{DRAIN_TIME, Process};
+use crate::{Deadline, Mishap, checked_device, printable};
 
 /// How long a program gets to tidy up once its input has ended.
 const EXIT_TIME: Duration = Duration::from_secs(1);
-
-/// How often to look whether a silent program has died. A descendant may be keeping its output open.
-const POLL_TIME: Duration = Duration::from_millis(50);
 
 pub struct Connection {
     process: Process,
@@ -66,13 +62,14 @@ impl Connection {
     }
 
     fn receive(&mut self, timeout: Duration) -> Result<Reply, Mishap> {
-        let start = Instant::now();
+        let mut deadline = Deadline::after(timeout);
         let incoming = loop {
-            match self.replies.recv_timeout(POLL_TIME) {
+            match self.replies.recv_timeout(Deadline::STEP) {
+                // A descendant may keep a dead program's output open.
                 Err(RecvTimeoutError::Timeout) if self.process.exit_within(Duration::ZERO).is_some() => {
                     break self.replies.recv_timeout(DRAIN_TIME).ok();
                 }
-                Err(RecvTimeoutError::Timeout) if start.elapsed() < timeout => {}
+                Err(RecvTimeoutError::Timeout) if !deadline.has_passed() => {}
                 Err(RecvTimeoutError::Timeout) => {
                     let event = format!("it gave no answer within {} s (see --timeout)", timeout.as_secs_f64());
                     return Err(Mishap::Timeout(self.process.stop_and_explain(&event)));
@@ -89,7 +86,7 @@ impl Connection {
             return Err(self.death("without an answer"));
         };
         match reply {
-            Ok(Reply::Error(reason)) => Err(Mishap::Crash(self.process.stop_and_explain(&printable(&reason)))),
+            Ok(Reply::Error(reason)) => Err(Mishap::Refused(self.process.stop_and_explain(&printable(&reason)))),
             Ok(Reply::Pixels(_) | Reply::Values(_)) if has_surplus => Err(too_much()),
             Ok(reply) => Ok(reply),
             Err(WireError::CutShort | WireError::Io(_)) => Err(self.death("in the middle of an answer")),

@@ -1,6 +1,4 @@
-//! The `exec` backend: any program that speaks the protocol, restarted when it dies.
-
-mod connection;
+//! Any program that speaks the protocol, restarted when it dies.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -11,18 +9,23 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use fogcheck_oracle::scene::Vertex;
 use fogcheck_oracle::{Attenuation, Blend, Fog, FogMode, Formula, Pixel, Scene, Spot};
-use fogcheck_protocol::{Reply, Request};
+use fogcheck_protocol::{Device, Reply, Request};
 
-use super::answer::check_pixels;
-use super::process::{Care, Process};
-use super::{Backend, Device, Mishap};
-use connection::{Connection, breach};
+use crate::connection::{Connection, breach};
+use crate::process::{Care, Process};
+use crate::{Mishap, check_pixels};
+
+/// How long a driver may take over one request, unless the user says otherwise.
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// The probe's first start compiles shaders and fills caches, so a short time limit for draws does not apply to it.
+pub const LEAST_START_TIME: Duration = Duration::from_secs(30);
 
 /// After this many mishaps in a row, the program has to show that it can still do anything.
 const MISHAPS_BEFORE_DOUBT: u32 = 3;
 
 /// How to start a program, and how long to wait for it.
-pub(super) struct Launcher {
+pub struct Launcher {
     pub spawn: Box<dyn Fn() -> anyhow::Result<Process> + Send + Sync>,
     pub start_timeout: Duration,
     pub timeout: Duration,
@@ -54,9 +57,29 @@ impl Exec {
         Self::launch(Launcher { spawn, start_timeout: timeout, timeout })
     }
 
-    pub(super) fn launch(launcher: Launcher) -> anyhow::Result<Self> {
+    pub fn launch(launcher: Launcher) -> anyhow::Result<Self> {
         let (connection, device) = Connection::open((launcher.spawn)()?, launcher.start_timeout)?;
         Ok(Self { device, state: Mutex::new(State { connection: Some(connection), credit: 0 }), launcher })
+    }
+
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    pub fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+        let Reply::Pixels(pixels) = self.ask(&Request::Draw(scenes.into()))? else {
+            return Err(breach(anyhow!("it did not answer `draw` with `pixels`")));
+        };
+        check_pixels(scenes, &pixels).map_err(breach)?;
+        Ok(pixels)
+    }
+
+    pub fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+        match self.ask(&Request::evaluate(formula, inputs))? {
+            Reply::Values(bits) if bits.len() == inputs.len() => Ok(bits.into_iter().map(f32::from_bits).collect()),
+            Reply::Values(bits) => Err(breach(anyhow!("it gave {} values for {} inputs", bits.len(), inputs.len()))),
+            _ => Err(breach(anyhow!("it did not answer `evaluate` with `values`"))),
+        }
     }
 
     fn ask(&self, request: &Request) -> Result<Reply, Mishap> {
@@ -99,7 +122,7 @@ impl Exec {
         let (request, task) = simplest_request(&self.device);
         let reply = match self.ask_once(slot, &request) {
             // A crash is quick, so a driver that crashes now and then gets a second chance.
-            Err(Mishap::Crash(_)) => self.ask_once(slot, &request),
+            Err(Mishap::Crash(_) | Mishap::Refused(_)) => self.ask_once(slot, &request),
             reply => reply,
         };
         reply.map(drop).with_context(|| format!("the driver can't {task}"))
@@ -119,27 +142,5 @@ fn simplest_request(device: &Device) -> (Request<'static>, &'static str) {
             _ => Formula::Blend(Blend { color: 1.0, fog_color: 0.0 }),
         };
         (Request::evaluate(&formula, &[0.5]), "evaluate even a plain formula")
-    }
-}
-
-impl Backend for Exec {
-    fn device(&self) -> &Device {
-        &self.device
-    }
-
-    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
-        let Reply::Pixels(pixels) = self.ask(&Request::Draw(scenes.into()))? else {
-            return Err(breach(anyhow!("it did not answer `draw` with `pixels`")));
-        };
-        check_pixels(scenes, &pixels).map_err(breach)?;
-        Ok(pixels)
-    }
-
-    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
-        match self.ask(&Request::evaluate(formula, inputs))? {
-            Reply::Values(bits) if bits.len() == inputs.len() => Ok(bits.into_iter().map(f32::from_bits).collect()),
-            Reply::Values(bits) => Err(breach(anyhow!("it gave {} values for {} inputs", bits.len(), inputs.len()))),
-            _ => Err(breach(anyhow!("it did not answer `evaluate` with `values`"))),
-        }
     }
 }

@@ -12,16 +12,14 @@ use std::time::Duration;
 
 use guard::Guard;
 use stderr::Stderr;
-pub use stderr::printable;
 
-use crate::poll::poll;
+use crate::poll;
 
 /// How long a pipe may stay open after its writers were killed. One that outlasts this has a writer that got away.
 pub const DRAIN_TIME: Duration = Duration::from_millis(500);
 
 /// What to do for a child besides starting it.
 #[derive(Clone, Copy, Default)]
-#[cfg_attr(windows, expect(dead_code, reason = "only Wine has daemons and a prefix to lock"))]
 pub struct Care<'a> {
     /// Also end the descendants that detach themselves, as Wine's do. Only for a child that shares none of them.
     pub ends_daemons: bool,

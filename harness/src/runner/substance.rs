@@ -1,0 +1,53 @@
+//! Whether a run has judged any fog or light. One that has not must not look like a pass.
+
+use fogcheck_cases::{Case, Work};
+use fogcheck_oracle::Scene;
+use fogcheck_reports::{Run, Status, USERS_PREFIX};
+
+use super::Runner;
+
+/// What a case can show. A run has to get an answer of the best sort that it asked for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    /// That there is no fog where there should be none, say.
+    Absence,
+    Question,
+    FogOrLight,
+}
+
+fn worth(case: &Case) -> Worth {
+    match case.work() {
+        // A user means a scene file to be judged.
+        _ if !case.rule.grade.is_settled() && case.name.starts_with(USERS_PREFIX) => Worth::FogOrLight,
+        _ if !case.rule.grade.is_settled() => Worth::Question,
+        Work::Scenes(scenes) if !scenes.iter().any(Scene::has_fog_or_light) => Worth::Absence,
+        _ => Worth::FogOrLight,
+    }
+}
+
+impl Runner<'_> {
+    /// The reason, if `run` shows nothing and its other shards won't either. `cases` are those of all the shards.
+    pub fn why_nothing_was_judged(&self, run: &Run, cases: &[&Case]) -> Option<String> {
+        // The best worth so far, and why no case of that worth is judged.
+        let mut best: Option<(Worth, Option<String>)> = None;
+        for case in cases {
+            let (worth, reason) = (worth(case), self.why_unjudged(run, case));
+            match &best {
+                _ if worth == Worth::FogOrLight && reason.is_none() => return None,
+                Some((best_worth, _)) if *best_worth > worth || (*best_worth == worth && reason.is_some()) => {}
+                _ => best = Some((worth, reason.map(|reason| format!("{}: {reason}", case.name)))),
+            }
+        }
+        best?.1
+    }
+
+    fn why_unjudged(&self, run: &Run, case: &Case) -> Option<String> {
+        match run.row(&case.name) {
+            Some(row) => (row.status == Status::Skip || row.is_unjudged_file()).then(|| row.detail.clone()),
+            None if !case.rule.grade.is_settled() && case.name.starts_with(USERS_PREFIX) => {
+                Some("it accepts anything".into())
+            }
+            None => case.parts().into_iter().find_map(|part| self.reason_to_skip_work(part, &part.work())),
+        }
+    }
+}
