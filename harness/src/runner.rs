@@ -55,6 +55,9 @@ pub struct Runner<'a> {
 #[derive(PartialEq)]
 enum Answer {
     Pixels(Vec<Pixel>),
+    /// The driver refused the scenes for this reason. Those that it may not refuse were then drawn one by one, and the
+    /// pixels of the others mean nothing.
+    PartlyRefused(Vec<Pixel>, String),
     /// For each curve, the bits of its values.
     Values(Vec<Vec<u32>>),
 }
@@ -169,6 +172,7 @@ impl<'a> Runner<'a> {
                 Case::of_scenes("scene".into(), String::new(), scenes.into()).parts()[0],
                 scenes,
                 pixels,
+                None,
                 self,
             )
         };
@@ -230,24 +234,34 @@ impl<'a> Runner<'a> {
             let values = self.ask(&[], || self.backend.evaluate(&curve.formula, &curve.inputs))?;
             Ok(values.into_iter().map(f32::to_bits).collect())
         };
-        let answer = match work {
+        let mut answer = match work {
             Work::Scenes(scenes) => self.draw(scenes).map(Answer::Pixels),
             Work::Curves(curves) => curves.iter().map(evaluate).collect::<Result<_, _>>().map(Answer::Values),
         };
-        match &answer {
-            Err(Mishap::Refused(reason)) if self.asks_a_question(case, work) => {
+        if let Err(Mishap::Refused(reason)) = &answer {
+            let scenes: &[Scene] = if let Work::Scenes(scenes) = work { scenes } else { &[] };
+            let refusable = scenes.iter().filter(|scene| scene.may_be_refused()).count();
+            if !case.rule.grade.is_settled() || (refusable > 0 && refusable == scenes.len()) {
                 return Ok(Err((Status::Info, format!("seen: a refusal: {reason}"))));
+            } else if refusable > 0 {
+                answer = self.draw_unrefusable(scenes).map(|pixels| Answer::PartlyRefused(pixels, reason.clone()));
             }
-            Err(mishap) => self.note_left_out(mishap),
-            Ok(_) => {}
         }
-        survive(answer).with_context(|| format!("in case {}", case.name))
+        survive(answer.inspect_err(|mishap| self.note_left_out(mishap)))
+            .with_context(|| format!("in case {}", case.name))
     }
 
-    /// Whether the work has something in it that no rule makes a driver accept.
-    fn asks_a_question(&self, case: &Case, work: &Work) -> bool {
-        let is_open = |scene| Expectation::new(scene, self.setting).is_open();
-        !case.rule.grade.is_settled() || matches!(work, Work::Scenes(scenes) if scenes.iter().any(is_open))
+    /// Draws alone each scene that a driver has to accept, so that one odd scene excuses no other.
+    fn draw_unrefusable(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+        let mut pixels = Vec::new();
+        for scene in scenes {
+            if scene.may_be_refused() {
+                pixels.extend(scene.sample_area().pixels().map(|_| scene.target.background()));
+            } else {
+                pixels.extend(self.draw(std::slice::from_ref(scene))?);
+            }
+        }
+        Ok(pixels)
     }
 
     /// If an `earlier` part of the case got no answer, the case has none, and a driver need not hang on it again.
@@ -266,7 +280,10 @@ impl<'a> Runner<'a> {
         match (work, answer) {
             (_, Err((status, reason))) => Checked::new(case, *status, reason.clone()),
             (Work::Scenes(scenes), Ok(Answer::Pixels(pixels))) if case.rule.grade.is_settled() => {
-                scenes::judge(*part, scenes, pixels, self)
+                scenes::judge(*part, scenes, pixels, None, self)
+            }
+            (Work::Scenes(scenes), Ok(Answer::PartlyRefused(pixels, reason))) => {
+                scenes::judge(*part, scenes, pixels, Some(reason), self)
             }
             (Work::Scenes(scenes), Ok(Answer::Pixels(pixels))) => question::record(*part, scenes, pixels, self.setting),
             (Work::Curves(curves), Ok(Answer::Values(values))) => curves::judge(case, curves, values, self.setting),

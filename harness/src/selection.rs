@@ -46,6 +46,11 @@ impl Selection {
         Ok(cases)
     }
 
+    /// The user's scene files, those in folders too, as far as they can be listed.
+    pub fn scene_files(&self) -> Vec<PathBuf> {
+        self.files.iter().flat_map(|path| scene_files(path).unwrap_or_default()).collect()
+    }
+
     /// The test that a selected name passes.
     pub fn matcher(&self) -> impl Fn(&str) -> bool {
         let globs: Vec<_> = self.filters.iter().map(|filter| WildMatch::new(filter)).collect();

@@ -106,6 +106,9 @@ fn a_label_may_begin_with_a_hash_and_comments_stay_comments() {
     let among_others = eval("fog", "id,mode,distance,density\n1,exp,1,1\n#2,exp,2,1\n#to do: a, b, c, d\n3,exp,3,1\n");
     assert_eq!(among_others.lines().count(), 4, "{among_others}");
     assert_has_line(&among_others, "exp,2,1,'#2,");
+    let short =
+        eval("fog", "name,mode,start,end,distance,density\n#name,mode,m,m,m,1/m\n#a,linear,0,10,3\nb,linear,0,10,4\n");
+    assert_eq!(short.lines().count(), 3, "{short}");
 }
 
 #[test]
@@ -117,9 +120,10 @@ fn a_users_column_is_kept_under_another_name_if_an_output_has_its_own() {
 
 #[test]
 fn a_row_that_accepts_anything_or_leans_on_a_question_says_so() {
-    let rows = "mode,distance,start,end,density\nlinear,1,0,2,inf\nexp,1,,,-1\nlinear,1,2,0,\n";
+    let rows = "mode,distance,start,end,density\nlinear,1,0,2,inf\nexp,1,,,-1\nlinear,1,2,0,\nlinear,5,0,1e38,\n";
     let output = command("fog", &file(rows)).output().unwrap();
     let notes = String::from_utf8(output.stderr).unwrap();
+    assert!(notes.contains("line 5 accepts anything, as end - start"), "{notes}");
     assert!(notes.contains("line 3") && notes.contains("density is negative"), "{notes}");
     assert!(
         notes.contains("line 4") && notes.contains("formula.reversed-table") && !notes.contains("line 2"),
@@ -169,6 +173,8 @@ fn bad_input_is_named() {
     assert_refused("fog", "mode,distance,density\nlinear,1,1\n", "line 2: this row needs a column start");
     assert_refused("fog", "mode,distance,density\nD3DFOG_NONE,1,1\n", "line 2, column mode");
     assert_refused("fog", "mode,distance,density\nexp,\"1,250\",1\n", "is ambiguous");
+    let names: String = (0..1024).map(|number| format!(",c{number}")).collect();
+    assert_refused("fog", &format!("mode,distance{names}\n"), "more than 1024 columns");
     assert_refused("spot", "rho,theta,phi\n", "lacks falloff");
     assert_refused("fog - --mode exp", "mode,distance\n", "mode is both a flag and a column");
     assert_refused("fog --mode exp --distance 1", "", "--density is needed");

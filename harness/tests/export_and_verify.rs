@@ -9,7 +9,10 @@ use std::process::Command;
 use cli::{FOGCHECK, assert_same_rows, expect, fogcheck};
 use fogcheck::backend::{Mishap, Options};
 use fogcheck::formula_table::Columns;
+use fogcheck::scene_file;
+use fogcheck::selection::one_case;
 use fogcheck_exec::record_capture;
+use fogcheck_oracle::scene::{Light, LightType};
 use fogcheck_oracle::{FogMode, FormulaKind, Scene};
 use fogcheck_reports::table::Table;
 use fogcheck_reports::{Run, Status};
@@ -101,6 +104,30 @@ fn a_capture_outlives_crashes_and_hangs_and_what_there_is_of_one_is_judged() {
     expect(&mut fogcheck(&folder, "verify capture.gz --filter light.*"), 2, "the capture is truncated");
 }
 
+#[test]
+fn a_refusal_of_one_odd_scene_excuses_no_other() {
+    let (folder, faulty) = (tempfile::tempdir().unwrap(), software("fog-ignored"));
+    let plain = one_case("fog.table.w.exp.perspective").unwrap().scenes()[0].clone();
+    let mut odd = plain.clone();
+    odd.lighting.lights = vec![Light { kind: LightType::Point, range: f32::MAX, att0: 1.0, ..Light::default() }];
+    scene_file::write(&folder.path().join("mixed.json"), &[odd.clone(), plain]).unwrap();
+    scene_file::write(&folder.path().join("odd.json"), &[odd]).unwrap();
+    expect(&mut fogcheck(&folder, "export mixed.json odd.json --filter file.* --out ."), 0, "");
+
+    let [scenes, capture] = ["fogcheck-scenes.jsonl", "capture"].map(|name| folder.path().join(name));
+    for (refuses_all, status) in [(false, Status::Fail), (true, Status::Crash)] {
+        let draw = |scenes: &[Scene]| match refuses_all || scenes.iter().any(|scene| !scene.lighting.lights.is_empty())
+        {
+            true => Err(Mishap::Refused("D3DERR_INVALIDCALL".into())),
+            false => faulty.draw(scenes),
+        };
+        record_capture(&scenes, &capture, faulty.device(), draw).unwrap();
+        expect(&mut fogcheck(&folder, "verify capture --out ."), 1, "");
+        let rows = Run::read(folder.path()).unwrap().rows;
+        assert_eq!([rows[0].status, rows[1].status], [status, Status::Info]);
+    }
+}
+
 /// Commit 694aba5 made the file, on Wine 8.0.
 #[test]
 fn a_version_1_capture_opens() {
@@ -126,8 +153,11 @@ fn export_replaces_its_own_vectors_and_nothing_else() {
     let (folder, text) = fog_vectors_with_results();
     let (mut export, path) = (fogcheck(&folder, "export --out . --filter formula.*"), folder.path().join("fog.csv"));
     expect(&mut export, 0, "fog.csv");
-    for name in [",actual", ",mine", ",actual,actual", ""] {
-        let text = text.replace(",actual", name);
+    let exported = fs::read_to_string(&path).unwrap();
+    let edited = [format!("{exported}# My note\n"), exported.replacen(",1.0,0x3f800000,", ",0.9,0x3f800000,", 1)];
+    for text in
+        [",actual", ",mine", ",actual,actual", ""].map(|name| text.replace(",actual", name)).into_iter().chain(edited)
+    {
         fs::write(&path, &text).unwrap();
         expect(&mut export, 2, "may hold your results");
         assert_eq!(fs::read_to_string(&path).unwrap(), text);

@@ -37,7 +37,8 @@ fn serve_refuses_a_short_request_for_too_much() {
     let folder = tempdir().unwrap();
     let many_samples = encode(&Request::Draw(vec![large_scene(); 500].into())).unwrap();
     let many_scenes = format!("{{\"draw\":[{}{{}}]}}\n", "{},".repeat(5_000_000)).into_bytes();
-    for request in [many_samples, many_scenes] {
+    let as_arrays = format!("{{\"draw\":[{}[]]}}\n", "[ ],".repeat(5_000_000)).into_bytes();
+    for request in [many_samples, many_scenes, as_arrays] {
         fs::write(folder.path().join("request"), request).unwrap();
         expect(&mut with_little_memory(&folder, r#"exec "$0" serve < request"#), 2, "which is the limit");
     }
@@ -61,6 +62,16 @@ fn a_captures_pixels_are_not_held_in_memory() {
     }
     capture.finish().unwrap();
     expect(&mut with_little_memory(&folder, r#"exec "$0" verify capture.gz --filter file.31"#), 0, "1 pass");
+}
+
+#[test]
+fn a_baseline_that_a_spreadsheet_padded_takes_little_memory() {
+    let folder = tempdir().unwrap();
+    let rows: String = (0..30_000).map(|number| format!("file.{number},pass\n")).collect();
+    let header = format!("case,status,kind,error_ceiling,failed_samples_ceiling{}", ",".repeat(16_000));
+    fs::write(folder.path().join("known.csv"), format!("{header}\n{rows}")).unwrap();
+    let script = r#"exec "$0" run --filter formula.blend --baseline known.csv --update-baseline"#;
+    expect(&mut with_little_memory(&folder, script), 0, "Updated");
 }
 
 #[test]

@@ -40,6 +40,10 @@ fn a_device_without_capabilities_passes_in_no_shard() {
         let mut run = fogcheck(&folder, &format!("run {words}--backend exec -- sh -c"));
         expect(run.args([&script, FOGCHECK]), 2, "nothing was checked of fog or light");
         assert!(!folder.path().join("known.csv").exists());
+        expect(&mut fogcheck(&folder, "report fogcheck-out --no-merge --out ."), 0, "");
+        for name in ["junit.xml", "report.html"] {
+            assert!(fs::read_to_string(folder.path().join(name)).unwrap().contains("nothing was checked"));
+        }
     }
 }
 

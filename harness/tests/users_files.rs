@@ -58,6 +58,9 @@ fn an_input_is_never_an_output() {
     let folder = with_scene();
     assert_spares(&folder, "s.json", "repro s.json --out s.json");
     assert_spares(&folder, "s.json", "run s.json --backend exec --driver-log s.json -- none");
+    assert_spares(&folder, "s.json", "run . --backend exec --driver-log s.json -- none");
+    assert_spares(&folder, "s.json", "repro s.json --backend exec --driver-log s.json -- none");
+    assert_spares(&folder, "s.json", "deqp --deqp-case=a --deqp-log-filename=s.json --backend exec -- cat s.json");
     assert_spares(&folder, "s.json", "deqp --deqp-caselist-file=s.json --deqp-log-filename=s.json");
     expect(&mut fogcheck(&folder, &format!("{RUN} --baseline known.csv --update-baseline")), 0, "");
     fs::copy(folder.path().join("known.csv"), folder.path().join("results.csv")).unwrap();
@@ -76,6 +79,20 @@ fn a_report_replaces_an_earlier_report_but_no_run() {
         expect(&mut fogcheck(&folder, &format!("report {run} --out c")), 0, "");
         assert_eq!(read(&folder, "c/results.csv"), read(&folder, &format!("{run}/results.csv")));
     }
+}
+
+#[test]
+fn a_report_leaves_nothing_of_an_earlier_one_to_publish() {
+    let folder = tempdir().unwrap();
+    let files = || fs::read_dir(folder.path().join("page")).unwrap().count();
+    expect(&mut fogcheck(&folder, &format!("{RUN} --out a")), 0, "");
+    expect(&mut fogcheck(&folder, &format!("{RUN} --out b --fault z-for-w")), 1, "");
+    expect(&mut fogcheck(&folder, "report a --out page"), 0, "");
+    assert_eq!(files(), 5);
+    expect(&mut fogcheck(&folder, "report a b --out page"), 0, "");
+    assert_eq!(files(), 2);
+    expect(&mut fogcheck(&folder, "report absent --out page"), 2, "absent");
+    assert_eq!(files(), 0);
 }
 
 #[test]
@@ -125,6 +142,17 @@ fn a_merged_report_hides_no_newer_shard() {
     expect(&mut fogcheck(&folder, "diff old shards"), 1, "z-for-w");
     expect(&mut fogcheck(&folder, "report shards --out shards"), 0, "");
     assert!(read(&folder, "shards/results.csv").contains("z-for-w"));
+
+    // The first release did not mark a report's copy.
+    fs::write(
+        folder.path().join("shards/run.json"),
+        read(&folder, "shards/run.json").replace(r#""is_copy": true,"#, ""),
+    )
+    .unwrap();
+    run_shards("", 0);
+    expect(&mut fogcheck(&folder, "diff old shards"), 2, "delete shards/results.csv");
+    fs::remove_file(folder.path().join("shards/results.csv")).unwrap();
+    expect(&mut fogcheck(&folder, "report shards --out shards"), 0, "");
 }
 
 #[test]

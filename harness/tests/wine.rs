@@ -80,7 +80,7 @@ fn a_driver_is_tested_as_it_is_configured_and_the_summary_says_how() {
     proxy(folder.path(), "x86_64", "my setting", &[]);
     let run = || fogcheck(&folder, "run --backend d3d9 --dll d3d9.dll --driver-log log --filter light.sum.clamped");
     let printed = expect(run().env_remove("WINE_D3D_CONFIG"), 0, r#"dxvk.conf="my setting""#);
-    assert!(printed.contains(&format!("DLL: {}", folder.path().join("d3d9.dll").display())), "{printed}");
+    assert!(printed.contains("DLL: d3d9.dll, SHA-256 "), "{printed}");
     assert!(fs::read_to_string(folder.path().join("log")).unwrap().contains("WINE_D3D_CONFIG is not set"));
 
     let printed =

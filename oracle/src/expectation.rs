@@ -6,6 +6,7 @@ use crate::forks::Forks;
 use crate::interval::Interval;
 use crate::pipeline::{Pipeline, Shaded, Trail};
 use crate::profile::FP32;
+use crate::undefined::ANY_FACTOR;
 use crate::{FogMode, Grade, Pixel, Quirk, Quirks, Range, Rule, Scene, Set, Setting, Source, Undefined};
 
 /// One way for a pixel to be right.
@@ -192,7 +193,7 @@ impl<'a> Expectation<'a> {
             Some(Way { takes_any_factor: true, .. }) => {
                 let is_linear = Source::of(self.scene).mode() == Some(FogMode::Linear);
                 let field = if is_linear { "fog.end - fog.start" } else { "fog.density" };
-                Undefined::new(field, "lets rounding give any factor at this distance")
+                Undefined::new(field, ANY_FACTOR)
             }
             Some(_) if self.scene.is_lit() => {
                 Undefined::new("lighting", "has values that let rounding give any colour")

@@ -394,7 +394,8 @@ crate::table! {
         &[LIGHT_PROPERTIES, RENDER_STATES, TEST_COLOR_VERTEX],
         "Tested for the ambient and the emissive colour, and at the defaults of the others.", None),
     Singular("light.singular", Observed,
-        "A surface is still lit when world * view has no inverse.",
+        "A surface is still lit when world * view has no inverse, as brightly as one of the candidates of \
+         light.singular-normal has it.",
         &[LIGHTING_TEST, TEST_7_LIGHTING],
         "Tested with one matrix and hardware vertex processing.",
         Some("Direct3D 7's ProcessVertices gives black for the same matrix.")),
@@ -402,7 +403,7 @@ crate::table! {
         "What transforms the normals when world * view has no inverse?",
         &[LIGHTING_TEST, DXVK_5765, NINE],
         "Every candidate gives the one tested pixel. wined3d and Nine take the transpose, and DXVK 3 leaves normals \
-         as they are.", None),
+         as they are. Where rounding decides whether there is an inverse, any normal is accepted.", None),
     LongNormal("light.long-normal", Unsettled,
         "Are N.L and N.H capped at 1, when a normal is longer than 1?",
         &[DIFFUSE_LIGHTING, LIT, TEST_MATRICES],

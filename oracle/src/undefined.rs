@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::scene::{ColorSource, Light, LightType, Matrix};
-use crate::{Attenuation, Fog, FogMode, Formula, Rule, Scene, Set, Source, Spot};
+use crate::{Attenuation, Expectation, Fog, FogMode, Formula, Rule, Scene, Set, Setting, Source, Spot};
 
 /// Why any result is accepted. It reads as a sentence: "phi is above pi".
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +31,7 @@ impl fmt::Display for Undefined {
 }
 
 const NOT_FINITE: &str = "is not finite";
+pub(crate) const ANY_FACTOR: &str = "lets rounding give any factor at this distance";
 
 fn finite(field: &str, values: &[f32]) -> Result<(), Undefined> {
     if values.iter().all(|value| value.is_finite()) { Ok(()) } else { Err(Undefined::new(field, NOT_FINITE)) }
@@ -74,9 +75,11 @@ impl Formula {
 
     /// What to change, if the formula accepts any value at `input`.
     pub fn why_undecided(&self, input: f32) -> Undefined {
-        let overflow =
-            || Undefined::new(self.input_name(), "makes the formula overflow or divide by zero in this profile");
-        self.check_at(input).err().unwrap_or_else(overflow)
+        self.check_at(input).err().unwrap_or_else(|| match self {
+            Self::Fog(Fog { mode: FogMode::Linear, .. }) => Undefined::new("end - start", ANY_FACTOR),
+            Self::Fog(_) => Undefined::new("density", ANY_FACTOR),
+            _ => Undefined::new(self.input_name(), "makes the formula overflow or divide by zero in this profile"),
+        })
     }
 
     fn input_name(&self) -> &'static str {
@@ -104,6 +107,11 @@ impl Light {
         Ok(())
     }
 
+    /// The documentation ends ranges at the square root of the largest float.
+    pub(crate) fn has_far_range(&self) -> bool {
+        self.kind != LightType::Directional && self.range > f32::MAX.sqrt()
+    }
+
     fn check_finite(&self, has_highlight: bool) -> Result<(), Undefined> {
         finite("diffuse", &self.diffuse[..3])?;
         finite("ambient", &self.ambient[..3])?;
@@ -119,6 +127,16 @@ fn used(is_used: bool, values: &[f32]) -> &[f32] {
 }
 
 impl Scene {
+    /// Whether a driver may refuse the scene: it accepts any result, or it sets a light or a fog state to an
+    /// undocumented value, even one that it doesn't use.
+    pub fn may_be_refused(&self) -> bool {
+        let is_odd = |light: &Light| light.has_far_range() || light.check().and(light.check_finite(true)).is_err();
+        let fog = &self.fog;
+        self.lighting.lights.iter().any(is_odd)
+            || finite("fog", &[fog.start, fog.end]).and(size("fog", fog.density)).is_err()
+            || Expectation::new(self, Setting::default()).is_open()
+    }
+
     /// Checks that no NaN or infinity stands in a value that the scene uses. `rules` are those that bear on it.
     pub(crate) fn check_finite(&self, rules: Set<Rule>) -> Result<(), Undefined> {
         let (source, fog) = (Source::of(self), &self.fog);

@@ -8,7 +8,7 @@ use crate::findings::Cause;
 use crate::store::{cell, columns, optional, parse_kind, parse_status, read_file};
 use crate::subject::Subject;
 use crate::table::{Column, Record, Table, text_cell, to_csv};
-use crate::text::{counted, some_of};
+use crate::text::{counted, single_spaced, some_of};
 use crate::{
     CaseChange, Change, Comparison, Error, Outcome, Result, Row, Run, Setup, Status, USERS_PREFIX, findings,
     write_atomically,
@@ -38,7 +38,7 @@ struct Entry {
     reason: String,
     /// What an `info` case saw, if that is known.
     answer: String,
-    /// The cells of the user's own columns, as they were: a formula there is the user's own.
+    /// The cells of the user's own columns, as they were: a formula there is the user's own. Empty ones at the end are left out.
     extra: Vec<String>,
     /// The comments just above the row.
     comments: Vec<String>,
@@ -91,11 +91,12 @@ impl Baseline {
                     "the row ends before its ceilings: give them, or keep the commas of their empty cells for no limit",
                 ));
             }
+            let used = extra.iter().rposition(|&column| !record.get(column).is_empty()).map_or(0, |last| last + 1);
             let entry = Entry {
                 ceiling,
-                answer: record.text(answer).to_owned(),
+                answer: single_spaced(record.text(answer)),
                 reason: record.text(reason).to_owned(),
-                extra: extra.iter().map(|&column| record.get(column).to_owned()).collect(),
+                extra: extra[..used].iter().map(|&column| record.get(column).to_owned()).collect(),
                 comments: std::mem::take(&mut baseline.last_comments),
             };
             baseline.entries.insert(name, entry);
@@ -106,10 +107,8 @@ impl Baseline {
 
     /// A spreadsheet may save columns with neither a name nor a value after the last one.
     fn drop_blank_columns(&mut self) {
-        let used = |cells: &[String]| cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        let width = self.entries.values().map(|entry| used(&entry.extra)).fold(used(&self.extra_columns), usize::max);
-        self.extra_columns.truncate(width);
-        self.entries.values_mut().for_each(|entry| entry.extra.truncate(width));
+        let named = self.extra_columns.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        self.extra_columns.truncate(self.entries.values().map(|entry| entry.extra.len()).fold(named, usize::max));
     }
 
     /// Writes the file sorted by case, wholly or not at all.
@@ -122,6 +121,7 @@ impl Baseline {
             row.push(text_cell(&entry.reason).into_owned());
             row.push(cell(&entry.answer));
             row.extend(entry.extra.clone());
+            row.resize(COLUMNS.len() + self.extra_columns.len(), String::new());
             rows.extend(comment_rows(&entry.comments));
             rows.push(row);
         }
@@ -158,7 +158,7 @@ impl Baseline {
             let outcomes @ [old, new] = [entry.map(|entry| entry.ceiling), run.row(case).map(Outcome::from)];
             let answers = entry.zip(run.row(case)).map(|(entry, row)| [entry.answer.clone(), answer_of(row)]);
             let answers = answers.filter(|[then, now]| !then.is_empty() && !now.is_empty() && then != now);
-            let change = Change::between(old, new).or(answers.is_some().then_some(Change::Changed))?;
+            let change = Change::between(case, old, new).or(answers.is_some().then_some(Change::Changed))?;
             let reason = entry.map(|entry| entry.reason.clone()).filter(|reason| !reason.is_empty());
             let old_cause = reason.map(|label| Cause { label, sentence: String::new() });
             Some(CaseChange {
@@ -189,7 +189,7 @@ impl Baseline {
                 ceiling,
                 reason: String::new(),
                 answer: String::new(),
-                extra: vec![String::new(); self.extra_columns.len()],
+                extra: Vec::new(),
                 comments: Vec::new(),
             });
             if entry.ceiling.status == ceiling.status {
@@ -226,7 +226,7 @@ impl Baseline {
 
 /// What an `info` case saw, as it reads back from a file; nothing for any other.
 fn answer_of(row: &Row) -> String {
-    if row.status == Status::Info { crate::plain(&row.detail).trim().to_owned() } else { String::new() }
+    if row.status == Status::Info { single_spaced(&crate::plain(&row.detail)) } else { String::new() }
 }
 
 /// Whether a reason is empty or just as `update` wrote it, so that it may follow the diagnosis.

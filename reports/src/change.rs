@@ -1,6 +1,6 @@
 //! The one definition of "worse", for baselines and diffs alike.
 
-use crate::{Kind, Row, Status};
+use crate::{Kind, Row, Status, USERS_PREFIX};
 
 /// What is compared of a case. In a baseline the figures are ceilings, and `None` sets no limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +17,7 @@ pub enum Change {
     NewFailure,
     /// A known failure has a graver status or kind, a larger error, or more failed samples.
     Grew,
-    /// A case that passed or failed is now skipped.
+    /// A case that passed or failed is no longer judged.
     Skipped,
     Missing,
     Fixed,
@@ -75,13 +75,15 @@ impl Outcome {
 
 impl Change {
     /// How `new` differs from `old`, where `None` is a case that is not there.
-    pub fn between(old: Option<Outcome>, new: Option<Outcome>) -> Option<Self> {
+    pub fn between(case: &str, old: Option<Outcome>, new: Option<Outcome>) -> Option<Self> {
         let Some(new) = new else { return old.map(|_| Self::Missing) };
         let Some(old) = old else { return Some(if new.status.is_failure() { Self::NewFailure } else { Self::Added }) };
+        // In the suite, only a rule's grade makes a case `info`. A driver or an edit can do it to a scene file.
+        let is_unjudged = new.status == Status::Skip || (new.status == Status::Info && case.starts_with(USERS_PREFIX));
         match (old.status, new.status) {
             (before, now) if before.is_failure() && now.is_failure() => Self::between_failures(old, new),
             (_, now) if now.is_failure() => Some(Self::NewFailure),
-            (before, Status::Skip) if before == Status::Pass || before.is_failure() => Some(Self::Skipped),
+            (before, _) if is_unjudged && (before == Status::Pass || before.is_failure()) => Some(Self::Skipped),
             (before, Status::Pass) if before.is_failure() => Some(Self::Fixed),
             (before, now) => (before != now).then_some(Self::Changed),
         }

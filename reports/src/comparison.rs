@@ -78,7 +78,8 @@ impl Comparison {
             let [old_answer, new_answer] =
                 rows.map(|row| row.filter(|row| row.status == Status::Info).map(|row| (&row.fault, &row.detail)));
             let differs = before != now || old_answer != new_answer;
-            let change = Change::between(before.map(Outcome::ceiling), now).or(differs.then_some(Change::Changed))?;
+            let change =
+                Change::between(case, before.map(Outcome::ceiling), now).or(differs.then_some(Change::Changed))?;
             Some(CaseChange::new(case, change, outcomes, [old_causes.get(case), new_causes.get(case)]))
         });
         Self { warnings: warnings(old, new), changes: changes.collect(), unchecked: 0 }

@@ -56,9 +56,8 @@ pub fn check_room_for_page(dir: &Path) -> Result<()> {
 /// Refuses a folder in which a report's copy of `run` would replace anything but an earlier report, or that very run.
 /// A report of several runs copies none, and writes only `junit.xml`.
 pub fn check_room_for_copy(dir: &Path, run: Option<&Run>) -> Result<()> {
-    let holds_an_original = Manifest::head(dir).is_some_and(|manifest| !manifest.is_copy);
     let is_the_same = || run.is_some_and(|run| Run::read(dir).is_ok_and(|held| held == *run));
-    if holds_an_original && !is_the_same() {
+    if holds_original(dir) && !is_the_same() {
         let dir = dir.display();
         return Err(Error::Invalid(format!("{dir} holds another run, which would be replaced: choose another --out")));
     }
@@ -70,12 +69,27 @@ pub fn withdraw_report(dir: &Path) {
     if check_room_for_page(dir).is_ok() && holds_data(&dir.join(PAGE)) {
         _ = fs::remove_file(dir.join(PAGE));
     }
-    if holds_copy(dir) && check_replaceable(&dir.join(JUNIT), JUNIT_MARK).is_ok() {
+    if !holds_original(dir) && check_replaceable(&dir.join(JUNIT), JUNIT_MARK).is_ok() && holds_data(&dir.join(JUNIT)) {
         _ = fs::remove_file(dir.join(JUNIT));
     }
+}
+
+/// Removes an earlier report's copy of a run, which would pass for that of a report that has none.
+pub fn remove_copy(dir: &Path) -> Result<()> {
+    if holds_copy(dir) {
+        check_room_for_run(dir)?;
+        for path in [RESULTS, FAILURES, MANIFEST].map(|name| dir.join(name)).iter().filter(|path| path.exists()) {
+            fs::remove_file(path).map_err(Error::writing(path))?;
+        }
+    }
+    Ok(())
 }
 
 /// Whether the run in `dir` was put there by `report`.
 pub(crate) fn holds_copy(dir: &Path) -> bool {
     Manifest::head(dir).is_some_and(|manifest| manifest.is_copy)
+}
+
+fn holds_original(dir: &Path) -> bool {
+    dir.join(RESULTS).exists() && Manifest::head(dir).is_some_and(|manifest| !manifest.is_copy)
 }

@@ -59,7 +59,7 @@ fn check_not_hiding(own: &StoredRun, inner: &[PathBuf]) -> Result<()> {
         if Run::read(folder)?.rows.iter().any(|row| own.run.row(&row.case) != Some(row)) {
             let (path, folder) = (own.path.display(), folder.display());
             return Err(Error::Invalid(format!(
-                "{path} holds a run, and in {folder} a shard of another: delete the older one, or name the {RESULTS} to read"
+                "{path} holds a run, and in {folder} a shard of another: if the shards are newer, delete {path}/{RESULTS}"
             )));
         }
     }

@@ -52,6 +52,11 @@ fn suite(run: &Run, check: Option<&Comparison>) -> TestSuite {
         status.set_message(plain(&change.describe()));
         suite.add_test_case(test_case(missing, status));
     }
+    if let Some(shortfall) = &run.setup.shortfall {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(plain(shortfall));
+        suite.add_test_case(test_case("run", status));
+    }
     suite
 }
 

@@ -25,7 +25,8 @@ pub use error::{Error, Result};
 pub use files::{check_replaceable, prepare_output, write_atomically};
 pub use findings::{Finding, Findings, Unexplained, findings};
 pub use folder::{
-    PAGE, RUN_FILES, check_room_for_copy, check_room_for_page, check_room_for_run, mark_unfinished, withdraw_report,
+    PAGE, RUN_FILES, check_room_for_copy, check_room_for_page, check_room_for_run, mark_unfinished, remove_copy,
+    withdraw_report,
 };
 pub use gather::{StoredRun, find_runs, merge_shards};
 pub use junit::junit;

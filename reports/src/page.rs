@@ -68,7 +68,7 @@ fn run_data(run: &Run, name: &str) -> Value {
         "name": plain(name),
         "label": plain(&run.label()),
         "profile": run.setup.profile,
-        "caveat": shard.or(bare),
+        "caveat": run.setup.shortfall.as_deref().map(plain).or(shard).or(bare),
         "setup": setup.map(|(name, value)| (name, plain(&value))).collect::<Vec<_>>(),
         "rules": run.notes.rules,
         "findings": diagnosed.chain(unexplained).collect::<Vec<_>>(),

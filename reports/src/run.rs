@@ -64,6 +64,9 @@ pub struct Setup {
     /// The settings that reached the driver, such as environment variables, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub configuration: BTreeMap<String, String>,
+    /// Why the run is no pass even if nothing in it fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortfall: Option<String>,
     pub profile: String,
     /// The variant that the driver follows, for each point on which Windows drivers differ.
     pub variants: BTreeMap<String, String>,

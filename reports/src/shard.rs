@@ -96,7 +96,8 @@ impl Run {
         check_complete(&shards).map_err(|problem| Error::Invalid(format!("cannot merge the shards: {problem}")))?;
 
         let mut merged = Run { setup: Setup { shard: None, ..shards[0].setup.clone() }, ..Run::default() };
-        for Run { rows, failures, notes, .. } in shards {
+        for Run { setup, rows, failures, notes } in shards {
+            merged.setup.shortfall = merged.setup.shortfall.or(setup.shortfall);
             merged.rows.extend(rows);
             merged.failures.extend(failures);
             merged.notes.cases.extend(notes.cases);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::run::SOFTWARE_VERTEX_PROCESSING;
+use crate::text::single_spaced;
 use crate::{Setup, plain};
 
 const PREFIX: &str = "# fogcheck ";
@@ -38,7 +39,7 @@ impl Subject {
     /// Takes in a line from above the header, if it is one of [`Self::lines`].
     pub fn read_line(&mut self, line: &str) -> bool {
         // A spreadsheet may quote the line, and pad it to the table's width.
-        let line = line.trim_matches([',', ';', '\t', '|', '"', ' ']);
+        let line = single_spaced(line.trim_matches([',', ';', '\t', '|', '"', ' ']));
         match line.strip_prefix(PREFIX).and_then(|line| line.split_once(':')) {
             Some(("backend", name)) => self.backend = Some(name.trim().to_owned()),
             Some(("profile", name)) => self.profile = Some(name.trim().to_owned()),

@@ -33,6 +33,8 @@ use crate::{Error, Result};
 pub const MAX_HEADER_BYTES: u64 = 64 << 10;
 /// The longest row that is sure to be read.
 pub const MAX_ROW_BYTES: u64 = 1 << 20;
+/// The most columns, apart from a spreadsheet's padding after them.
+pub const MAX_COLUMNS: usize = 1024;
 const BUFFER_BYTES: usize = 64 << 10;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// Read after the input as a row of its own. If it turns up inside a cell, a quote was left open.
@@ -88,8 +90,14 @@ impl<'a> Table<'a> {
         let mut start = Vec::new();
         source.by_ref().take(MAX_HEADER_BYTES).read_to_end(&mut start).map_err(Error::reading(name.as_ref()))?;
         let newline = if start.contains(&b'\n') { b'\n' } else { b'\r' };
-        let (layout, header_end) = Layout::find(&start, newline, name, columns, naming)?;
+        let (mut layout, header_end) = Layout::find(&start, newline, name, columns, naming)?;
 
+        if layout.header.iter().skip(MAX_COLUMNS).any(|name| !name.is_empty()) {
+            return Err(
+                layout.error(layout.line(), format!("there are more than {MAX_COLUMNS} columns, which is the limit"))
+            );
+        }
+        layout.header.truncate(MAX_COLUMNS);
         let unnamed_in_use = layout.unnamed_in_use(&start[header_end..], newline);
         let rest = Cursor::new(start.split_off(header_end)).chain(source);
         let end = Cursor::new([&[newline], END_MARK.as_bytes(), &[newline]].concat());
@@ -118,7 +126,7 @@ impl<'a> Table<'a> {
         self.column(name).ok_or_else(|| self.layout.error(self.layout.line(), format!("there is no column {name}")))
     }
 
-    /// Takes the first column for the user's own text, unless it is one of `known`. A full row that begins like `#1` or
+    /// Takes the first column for the user's own text, unless it is one of `known`. A row of data that begins like `#1` or
     /// `#ff8000` is then data.
     pub fn expect_labels_unless_first(&mut self, known: &[&str]) {
         self.layout.has_labels_first = known.iter().all(|name| self.column(name) != Some(Column(0)));

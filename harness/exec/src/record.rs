@@ -83,6 +83,11 @@ impl<F: FnMut(&[Scene]) -> Result<Vec<Pixel>, Mishap>> Recorder<F> {
     fn answer<'a>(&mut self, request: &'a NamedScenes) -> anyhow::Result<Answer<'a>> {
         let scenes = &request.scenes[..];
         let mut answer = Answer::new(request, self.draw(&request.name, scenes)?);
+        if matches!(answer.first, Drawn::Error(_)) && scenes.iter().any(Scene::may_be_refused) {
+            for (index, scene) in scenes.iter().enumerate().filter(|(_, scene)| !scene.may_be_refused()) {
+                answer.alone.insert(index, self.draw(&request.name, std::slice::from_ref(scene))?);
+            }
+        }
         let Drawn::Pixels(pixels) = &answer.first else { return Ok(answer) };
         answer.repeat = Some(self.draw(&request.name, scenes)?).filter(|repeat| *repeat != answer.first);
         if scenes.len() > 1 {

@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 /// The longest line that is read. The largest scene's pixels take 46 MiB.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
 
-/// The most JSON objects on a line. `{}` is a whole scene, so the line's length alone does not bound its memory.
+/// The most JSON objects on a line. `{}` is a whole scene, so the line's length alone does not bound its memory. `[]`
+/// is one too, so every array counts that does not begin with a number.
 const MOST_OBJECTS: usize = 1 << 18;
 
 /// How much of a bad line an error quotes.
@@ -53,7 +54,7 @@ pub fn read_message<T: DeserializeOwned>(reader: &mut impl BufRead) -> Result<Op
             break;
         }
         let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        if text.iter().filter(|&&byte| byte == b'{').count() > MOST_OBJECTS {
+        if count_objects(text) > MOST_OBJECTS {
             return Err(WireError::TooManyObjects);
         }
         if !text.is_empty() {
@@ -66,6 +67,12 @@ pub fn read_message<T: DeserializeOwned>(reader: &mut impl BufRead) -> Result<Op
         line.clear();
     }
     if reader.limit() == 0 { Err(WireError::TooLong) } else { Ok(None) }
+}
+
+fn count_objects(text: &[u8]) -> usize {
+    let is_numbers = |array: &[u8]| matches!(array.trim_ascii_start().first(), Some(b'0'..=b'9' | b'-'));
+    let starts_object = |&at: &usize| text[at] == b'{' || (text[at] == b'[' && !is_numbers(&text[at + 1..]));
+    (0..text.len()).filter(starts_object).count()
 }
 
 fn malformed(line: &[u8], error: &serde_json::Error) -> WireError {

@@ -39,6 +39,7 @@ struct Record {
 }
 
 /// A [`Drawn`] whose pixels are in the [`PixelFile`].
+#[derive(Clone)]
 enum Stored {
     Pixels(Span),
     Mishap(fn(String) -> Mishap, String),
@@ -132,15 +133,17 @@ impl Capture {
         let Answer { first, repeat, mut alone, .. } = answer;
         let first = self.store(scenes, first)?;
         let repeat = repeat.map(|repeat| self.store(scenes, repeat)).transpose()?;
-        if let Stored::Pixels(mut rest) = first {
-            for (index, scene) in scenes.chunks(1).enumerate() {
-                let in_sequence = rest.split_off_first(scene[0].sample_area().area());
-                let first = match alone.remove(&index) {
-                    Some(drawn) => self.store(scene, drawn)?,
-                    None => Stored::Pixels(in_sequence),
-                };
-                self.records.entry(key(scene)?).or_insert(Record { first, repeat: None, was_asked_for: false.into() });
-            }
+        let mut rest = first.clone();
+        for (index, scene) in scenes.chunks(1).enumerate() {
+            let in_sequence = match &mut rest {
+                Stored::Pixels(span) => Stored::Pixels(span.split_off_first(scene[0].sample_area().area())),
+                mishap => mishap.clone(),
+            };
+            let first = match alone.remove(&index) {
+                Some(drawn) => self.store(scene, drawn)?,
+                None => in_sequence,
+            };
+            self.records.entry(key(scene)?).or_insert(Record { first, repeat: None, was_asked_for: false.into() });
         }
         self.records.insert(key(scenes)?, Record { first, repeat, was_asked_for: false.into() });
         Ok(())

@@ -146,14 +146,18 @@ impl Options {
 
     /// Refuses an option that the chosen backend would ignore, or a run would pass without testing what was meant.
     pub fn check(&self) -> anyhow::Result<()> {
-        let dll = self.dll();
-        let files = [&dll, &self.wine, &self.probe, &self.shader].into_iter().flatten().map(PathBuf::as_path);
-        self.check_log_apart_from(files.chain(self.program.iter().map(Path::new)))?;
+        self.check_log_apart_from(self.files().iter().map(PathBuf::as_path))?;
         let Some((words, heeded_by)) = self.given().find(|(_, heeded_by)| !heeded_by.contains(&self.backend)) else {
             return Ok(());
         };
         let choices: Vec<_> = heeded_by.iter().map(|kind| format!("--backend {}", kind.name())).collect();
         bail!("the {} backend would ignore `{}`: use {}", self.name(), words.join(" "), choices.join(" or "))
+    }
+
+    /// The files that the backend may read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let named = [self.dll(), self.wine.clone(), self.probe.clone(), self.shader.clone()];
+        named.into_iter().flatten().chain(self.program.iter().map(PathBuf::from)).collect()
     }
 
     /// Refuses a `--driver-log` that would replace one of `files`.

@@ -60,8 +60,10 @@ pub fn rearrange(mut given: impl Iterator<Item = OsString>) -> Vec<OsString> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.backend.check_log_apart_from(args.deqp_caselist_file.as_deref())?;
     if let Some(log) = &args.deqp_log_filename {
-        check_apart("--deqp-log-filename", log, args.deqp_caselist_file.as_deref())?;
+        let inputs = args.backend.files();
+        check_apart("--deqp-log-filename", log, inputs.iter().chain(&args.deqp_caselist_file).map(PathBuf::as_path))?;
     }
     let mut names = args.deqp_case;
     if let Some(path) = &args.deqp_caselist_file {

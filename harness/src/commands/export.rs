@@ -1,5 +1,7 @@
 //! `fogcheck export`: the suite as files, for a machine or a project that fogcheck doesn't run in.
 
+use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,7 +11,6 @@ use fogcheck_oracle::{FormulaKind, Profile};
 use fogcheck_protocol::{
     MOST_SCENES_AND_LIGHTS, NamedScenes, Origin, SCENES_FILE_NAME, digest, scenes_and_lights, write_scenes,
 };
-use fogcheck_reports::table::Table;
 use fogcheck_reports::{check_replaceable, plain, prepare_output, write_atomically};
 
 use super::print;
@@ -46,7 +47,7 @@ pub fn run(Args { profile, out, selection }: Args) -> anyhow::Result<ExitCode> {
         if !of_kind.is_empty() {
             let path = out.join(file_name(kind));
             ensure!(
-                !path.exists() || is_as_exported(&path, kind).unwrap_or(false),
+                !path.exists() || is_as_exported(&path, kind, &known),
                 "{} is not as it was exported, and may hold your results: move it, or choose another --out",
                 plain(&path.display().to_string())
             );
@@ -81,12 +82,20 @@ fn header(kind: FormulaKind) -> Vec<&'static str> {
     [kind.columns(), &ANSWER_COLUMNS].concat()
 }
 
-/// Whether the file has the exported columns alone.
-fn is_as_exported(path: &Path, kind: FormulaKind) -> fogcheck_reports::Result<bool> {
-    let mut table = Table::open(path, &header(kind))?;
-    // A row with results in a column that has no name is an error.
-    while table.next_row()?.is_some() {}
-    Ok(table.header() == header(kind))
+/// Whether the file holds exported vectors alone. Their intervals may be of any profile or release.
+fn is_as_exported(path: &Path, kind: FormulaKind, known: &[Case]) -> bool {
+    fn without_interval(line: &str) -> Option<&str> {
+        line.rsplitn(3, ',').last()
+    }
+    let mut curves = Vec::new();
+    for case in known.iter().filter(|case| case.name.starts_with("formula.")) {
+        if let Work::Curves(more) = case.work() {
+            curves.extend(more.into_iter().filter(|curve| curve.formula.kind() == kind));
+        }
+    }
+    let all = vectors(kind, &Vec::from_iter(&curves), Profile::Exact);
+    let exported: HashSet<_> = all.lines().map(without_interval).collect();
+    fs::read_to_string(path).is_ok_and(|text| text.lines().all(|line| exported.contains(&without_interval(line))))
 }
 
 fn write(path: &Path, contents: &[u8], what: &str) -> anyhow::Result<()> {

@@ -60,12 +60,6 @@ pub struct Job<'a> {
     pub is_truncated: bool,
 }
 
-struct Judged {
-    run: Run,
-    /// Why the run is no pass even if nothing in it fails.
-    shortfall: Option<String>,
-}
-
 impl Judging {
     /// The first step of a command. From here on, an earlier run in the output folder can't pass for this one.
     pub fn begin(&self) -> anyhow::Result<()> {
@@ -91,7 +85,7 @@ impl Judging {
             check_apart("--baseline", path, self.outputs().iter().map(PathBuf::as_path))?;
         }
         let baseline = self.read_baseline()?;
-        let Judged { run, shortfall } = self.judge(&job, baseline.as_ref(), open)?;
+        let run = self.judge(&job, baseline.as_ref(), open)?;
 
         let names = job.known.iter().map(|case| case.name.as_str()).collect();
         let compared = baseline.as_ref().filter(|_| !self.update_baseline);
@@ -110,8 +104,8 @@ impl Judging {
         if has_failed {
             return Ok(ExitCode::FAILURE);
         }
-        if let Some(shortfall) = shortfall {
-            bail!(shortfall);
+        if let Some(shortfall) = &run.setup.shortfall {
+            bail!("{shortfall}");
         }
         if let Some(path) = self.baseline.as_ref().filter(|_| self.update_baseline) {
             // The file may have been edited meanwhile, or by another shard.
@@ -130,7 +124,7 @@ impl Judging {
         job: &Job,
         baseline: Option<&Baseline>,
         open: impl FnOnce(usize) -> anyhow::Result<Vec<Box<dyn Backend>>>,
-    ) -> anyhow::Result<Judged> {
+    ) -> anyhow::Result<Run> {
         let parts = job.cases.iter().map(|case| case.parts().len()).sum();
         let backends = open(parts)?;
         let mut runner = Runner::start(&*backends[0], self.profile)?;
@@ -152,8 +146,8 @@ impl Judging {
         let bar = progress_bar(parts as u64);
         let run = runner.run(setup, &job.cases, || bar.inc(1));
         bar.finish_and_clear();
-        let run = run?;
-        let shortfall = match runner.left_out() {
+        let mut run = run?;
+        run.setup.shortfall = match runner.left_out() {
             _ if job.is_truncated => Some("the capture is truncated, so only its first cases were judged".into()),
             Some(reason) => {
                 Some(format!("the run is incomplete, with cases that were skipped for this reason: {reason}"))
@@ -163,7 +157,7 @@ impl Judging {
                 .map(|reason| format!("nothing was checked of fog or light. For example, {reason}")),
         };
         backends.into_par_iter().for_each(drop);
-        Ok(Judged { run, shortfall })
+        Ok(run)
     }
 
     fn read_baseline(&self) -> anyhow::Result<Option<Baseline>> {

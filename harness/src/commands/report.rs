@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use fogcheck_exec::tell;
 use fogcheck_reports::{
-    Baseline, Comparison, Error, PAGE, Run, StoredRun, check_room_for_copy, check_room_for_page, find_runs, junit,
-    merge_shards, page, plain, prepare_output, withdraw_report, write_atomically,
+    Baseline, Comparison, PAGE, Run, StoredRun, check_room_for_copy, check_room_for_page, find_runs, junit,
+    merge_shards, page, plain, prepare_output, remove_copy, withdraw_report, write_atomically,
 };
 
 use super::print;
@@ -32,23 +32,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut runs = Vec::new();
-    for path in &args.runs {
-        let found = find_runs(path);
-        if let Err(Error::Unfinished { .. }) = found {
-            // The next step of a CI job would publish the earlier run's page.
-            withdraw_report(&args.out);
-        }
-        runs.extend(found?);
-    }
-    for StoredRun { path, .. } in runs.iter().filter(|stored| stored.run.is_bare()) {
-        let path = plain(&path.display().to_string());
-        tell(format!("warning: no run.json belongs to the results in {path}, so only their rows are shown"));
-    }
-    let out_holds_an_input = runs.iter().any(|stored| is_stored_in(&stored.path, &args.out));
-    if !args.no_merge {
-        runs = merge_shards(runs)?;
-    }
+    // The next step of a CI job would publish an earlier run's page.
+    let (runs, out_holds_an_input) = read_runs(&args).inspect_err(|_| withdraw_report(&args.out))?;
     if args.baseline.is_some() {
         ensure!(runs.len() == 1, "a baseline judges one run, or its merged shards, and these are {} runs", runs.len());
         ensure!(
@@ -72,6 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             "junit.xml, results.csv, failures.csv and run.json beside it"
         }
         several => {
+            remove_copy(&args.out)?;
             let xml = junit(several.iter().map(|stored| &stored.run), None);
             write_atomically(&args.out.join("junit.xml"), xml.as_bytes())?;
             "junit.xml beside it"
@@ -79,6 +65,20 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     print(format!("Wrote {}, and {beside}.\n", plain(&page_path.display().to_string())))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The runs to show, and whether one of them was read from `--out`.
+fn read_runs(args: &Args) -> fogcheck_reports::Result<(Vec<StoredRun>, bool)> {
+    let mut runs = Vec::new();
+    for path in &args.runs {
+        runs.extend(find_runs(path)?);
+    }
+    for StoredRun { path, .. } in runs.iter().filter(|stored| stored.run.is_bare()) {
+        let path = plain(&path.display().to_string());
+        tell(format!("warning: no run.json belongs to the results in {path}, so only their rows are shown"));
+    }
+    let out_holds_an_input = runs.iter().any(|stored| is_stored_in(&stored.path, &args.out));
+    Ok((if args.no_merge { runs } else { merge_shards(runs)? }, out_holds_an_input))
 }
 
 /// How a stored run differs from a baseline, among the cases that the run selected.

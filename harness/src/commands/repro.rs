@@ -81,6 +81,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.out {
         check_replaceable(path, PROGRAM_MARK)?;
     }
+    if let Some(options) = &args.backend {
+        options.check_log_apart_from([Path::new(&args.case)].into_iter().chain(args.out.as_deref()))?;
+    }
     let case = one_case(&args.case)?;
     let scenes = case.scenes();
     ensure!(!scenes.is_empty(), "{} draws nothing: its inputs are in failures.csv, for `fogcheck eval`", case.name);

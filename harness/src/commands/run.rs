@@ -32,9 +32,8 @@ pub struct Args {
 pub fn run(Args { judging, jobs, keep_going, selection, backend }: Args) -> anyhow::Result<ExitCode> {
     judging.begin()?;
     backend.check()?;
-    let outputs = judging.outputs();
-    backend
-        .check_log_apart_from(selection.files.iter().chain(&judging.baseline).chain(&outputs).map(PathBuf::as_path))?;
+    let (scene_files, outputs) = (selection.scene_files(), judging.outputs());
+    backend.check_log_apart_from(scene_files.iter().chain(&judging.baseline).chain(&outputs).map(PathBuf::as_path))?;
     let is_ignored = jobs.is_some() && backend.backend == Kind::Software;
     ensure!(!is_ignored, "the software backend would ignore `--jobs`: it uses every core");
     let would_muddle = jobs.is_some_and(|jobs| jobs.get() > 1) && backend.driver_log.is_some();

@@ -25,10 +25,12 @@ impl Judged {
     }
 }
 
+/// With a `refusal`, the scenes that a driver may refuse were not drawn.
 pub fn judge(
     Part { case, first_scene, repeated, .. }: Part,
     scenes: &[Scene],
     pixels: &[Pixel],
+    refusal: Option<&str>,
     &Runner { setting, known_faults, .. }: &Runner,
 ) -> Checked {
     let mut checked = Checked::new(case, Status::Skip, String::new());
@@ -37,6 +39,13 @@ pub fn judge(
     let (mut worst, mut middling, mut right) = (Vec::new(), Vec::new(), Vec::new());
     let drawn: Vec<_> = pixels_by_scene(scenes, pixels).collect();
     for (index, &(scene, pixels)) in drawn.iter().enumerate().skip(repeated) {
+        if let Some(reason) = refusal.filter(|_| scene.may_be_refused()) {
+            checked.row.undecided_samples += pixels.len() as u64;
+            let cause =
+                || format!("scene {} has an undocumented value, and a call was refused: {reason}", first_scene + index);
+            checked.undecided_cause.get_or_insert_with(cause);
+            continue;
+        }
         let (mut failed, mut last_right) = (Vec::new(), None);
         for (at, &pixel) in scene.sample_area().pixels().zip(pixels) {
             let judged = Judged { scene: index, at, pixel, verdict: expectations[index].judge(at, pixel) };

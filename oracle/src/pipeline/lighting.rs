@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use super::normal::Normal;
 use super::transform::{Chain, Placed, Vector, add, blended, dot, normalize, scale, worlds};
 use super::{Trail, normal, unpack};
 use crate::forks::Forks;
@@ -11,6 +12,9 @@ use crate::{Quirk, Rule, Scene};
 
 /// The `lit` instruction caps a specular power just below this.
 const LARGEST_POWER: f32 = 128.0;
+
+/// Stands for a normal of any length: it saturates every light that can be seen, and overflows none.
+const LONGEST_NORMAL: f32 = 1e20;
 
 /// A light with its position and direction in eye space.
 struct EyeLight<'a, N> {
@@ -53,17 +57,15 @@ pub fn light<N: Number>(scene: &Scene, placed: &[Placed<N>], trail: &mut Trail, 
 }
 
 fn has_effect(light: &Light, trail: &mut Trail) -> bool {
-    // The documentation ends ranges at the square root of the largest float.
-    let is_far = light.kind != LightType::Directional && light.range > f32::MAX.sqrt();
-    !((light.check().is_err() && trail.has(Quirk::IgnoredLight)) || (is_far && trail.has(Quirk::IgnoredFarLight)))
+    let is_ignored = light.check().is_err() && trail.has(Quirk::IgnoredLight);
+    !(is_ignored || (light.has_far_range() && trail.has(Quirk::IgnoredFarLight)))
 }
 
 /// A vertex as the lights see it.
 struct Surface<'a, N> {
     vertex: &'a Vertex,
     placed: &'a Placed<N>,
-    /// `None` if its direction is unknown.
-    normal: Option<Vector<N>>,
+    normal: Normal<N>,
 }
 
 impl<N: Number> Surface<'_, N> {
@@ -94,11 +96,14 @@ impl<N: Number> EyeLight<'_, N> {
         trail.when(self.light.ambient != [0.0; 4], Rule::LightAmbient);
         trail.when(scene.specular_enable, Rule::Specular);
 
-        let Some(normal) = surface.normal else {
-            let unknown = trail.or_any_share(zero, Rule::ZeroNormal);
-            return scale([zero.like(1.0), unknown, if scene.specular_enable { unknown } else { zero }], strength);
-        };
+        let normal = surface.normal.vector;
         let facing = dot(normal, to_light);
+        if let Some(rule) = surface.normal.doubt {
+            let longest = zero.like(if scene.lighting.normalize_normals { 1.0 } else { LONGEST_NORMAL });
+            let [diffuse, highlight] =
+                [facing.saturate(), zero].map(|share| trail.widen(share.or(zero), longest, rule));
+            return scale([zero.like(1.0), diffuse, highlight], strength);
+        }
         let mut highlight = zero;
         if scene.specular_enable && forks.is_above(facing.ends(), zero.ends()) {
             let to_viewer = match scene.lighting.local_viewer {

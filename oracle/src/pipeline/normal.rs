@@ -8,7 +8,20 @@ use crate::number::Number;
 use crate::scene::{IDENTITY, Matrix, Vertex};
 use crate::{Quirk, Rule, Scene};
 
-type NormalMatrix<N> = [Vector<N>; 3];
+/// What transforms the normals.
+#[derive(Clone, Copy)]
+pub struct NormalMatrix<N> {
+    rows: [Vector<N>; 3],
+    /// Whether rounding decides if there is an inverse. Its entries may then have any size and either sign.
+    is_in_doubt: bool,
+}
+
+/// A vertex's normal in eye space.
+pub struct Normal<N> {
+    pub vector: Vector<N>,
+    /// The unsettled rule by which it may point anywhere.
+    pub doubt: Option<Rule>,
+}
 
 /// The matrix for the normals under each of the scene's world matrices.
 pub fn matrices<N: Number>(scene: &Scene, trail: &mut Trail) -> Vec<NormalMatrix<N>> {
@@ -20,36 +33,40 @@ fn matrix<N: Number>(scene: &Scene, world: Matrix, trail: &mut Trail) -> NormalM
     let (chain, reference) =
         (Chain::<N>::new(&[world, scene.view], unit), Chain::<f32>::new(&[world, scene.view], unit));
     let upper = |matrix: [[N; 4]; 4]| from_fn(|row| from_fn(|column| matrix[row][column]));
+    let certain = |rows| NormalMatrix { rows, is_in_doubt: false };
     if scene.second_world.is_some() && !is_rigid(&reference.product) && trail.has(Quirk::PlainBlend) {
-        return upper(chain.product);
+        return certain(upper(chain.product));
     }
     let (cofactors, determinant) = chain.cofactors();
-    if reference.cofactors().1 != 0.0 {
+    let [least, most] = determinant.ends();
+    if !(least..=most).contains(&0.0) {
         let inverse = determinant.recip();
-        return cofactors.map(|row| row.map(|cofactor| cofactor * inverse));
+        return certain(cofactors.map(|row| row.map(|cofactor| cofactor * inverse)));
     }
 
     trail.meet(Rule::Singular);
-    if !has_exact_determinant(&reference.product) {
-        trail.give_up("world * view", "has an inverse or none, depending on the rounding");
-    }
-    if trail.is_on_cpu && trail.has(Quirk::DarkSingular) {
-        [[determinant.like(0.0); 3]; 3]
+    if reference.cofactors().1 != 0.0 || !has_exact_determinant(&reference.product) {
+        NormalMatrix { rows: cofactors, is_in_doubt: true }
+    } else if trail.is_on_cpu && trail.has(Quirk::DarkSingular) {
+        certain([[determinant.like(0.0); 3]; 3])
     } else if trail.has(Quirk::PlainSingular) {
-        upper(chain.product)
+        certain(upper(chain.product))
     } else if trail.has(Quirk::TransposedSingular) {
-        from_fn(|row| from_fn(|column| chain.product[column][row]))
+        certain(from_fn(|row| from_fn(|column| chain.product[column][row])))
     } else if trail.has(Quirk::UnmovedSingular) {
-        upper(Chain::new(&[IDENTITY], unit).product)
+        certain(upper(Chain::new(&[IDENTITY], unit).product))
     } else {
-        cofactors
+        certain(cofactors)
     }
 }
 
-/// Whether every order of evaluation gives the same determinant: a row is zero, or no product needs rounding.
+/// Whether every order of evaluation gives the same determinant: a row is zero, or no product needs rounding. The
+/// translation of an affine matrix has no part in it.
 fn has_exact_determinant(matrix: &Matrix) -> bool {
     let is_short = |entry: &f32| entry.abs() <= 4.0 && (entry * 4.0).fract() == 0.0;
-    matrix.contains(&[0.0; 4]) || matrix.as_flattened().iter().all(is_short)
+    let is_affine = matrix.map(|row| row[3]) == IDENTITY[3];
+    let rows = if is_affine { &matrix[..3] } else { matrix };
+    matrix.contains(&[0.0; 4]) || rows.as_flattened().iter().all(is_short)
 }
 
 /// Whether the matrix only turns, mirrors and shifts, but for its rounding to binary32.
@@ -58,24 +75,24 @@ pub fn is_rigid(matrix: &Matrix) -> bool {
     (0..3).all(|a| (0..3).all(|b| (dot(axis(a), axis(b)) - f32::from(a == b)).abs() < 2e-6))
 }
 
-/// The vertex's normal in eye space, or `None` if it is to be normalised and has no direction.
 pub fn in_eye_space<N: Number>(
     scene: &Scene,
     vertex: &Vertex,
     matrices: &[NormalMatrix<N>],
     trail: &mut Trail,
-) -> Option<Vector<N>> {
-    let bounds = trail.bounds;
-    let Some(given) = vertex.normal else { return Some([N::new(0.0, bounds.vertex); 3]) };
-    if scene.lighting.normalize_normals && given == [0.0; 3] {
-        return None;
-    }
+) -> Normal<N> {
+    let (bounds, zero) = (trail.bounds, [N::new(0.0, trail.bounds.vertex); 3]);
+    let Some(given) = vertex.normal else { return Normal { vector: zero, doubt: None } };
     let given = given.map(|part| N::new(part, bounds.transform));
-    let transform = |matrix: &NormalMatrix<N>| from_fn(|column| dot(given, matrix.map(|row| row[column])));
-    let mut normal = blended(vertex, matrices, transform).map(|part| part.on(bounds.vertex));
+    let transform = |matrix: &NormalMatrix<N>| from_fn(|column| dot(given, matrix.rows.map(|row| row[column])));
+    let mut vector = blended(vertex, matrices, transform).map(|part| part.on(bounds.vertex));
+    let mut doubt = matrices.iter().any(|matrix| matrix.is_in_doubt).then_some(Rule::SingularNormal);
+    trail.expect_finite(&vector, "a normal", "overflows in eye space");
     if scene.lighting.normalize_normals {
-        normal = normalize(normal);
+        vector = normalize(vector);
+        if !vector.iter().all(|part| part.middle().is_finite()) {
+            (vector, doubt) = (zero, Some(Rule::ZeroNormal));
+        }
     }
-    trail.expect_finite(&normal, "a normal", "overflows in eye space, or has no direction there");
-    Some(normal)
+    Normal { vector, doubt }
 }

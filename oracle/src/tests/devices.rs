@@ -5,7 +5,7 @@ use super::{point, primitive, wall};
 use crate::Feature::*;
 use crate::FogMode::Linear;
 use crate::scene::{AlphaBlend, IDENTITY, LightType, PixelShader, VertexShader, VertexType};
-use crate::{Capabilities, Feature, Member, Profile, Quirk, Scene, Setting, TargetFormat};
+use crate::{Capabilities, Feature, FormulaKind, Member, Profile, Quirk, Scene, Setting, TargetFormat};
 
 fn without(features: &[Feature]) -> Capabilities {
     let mut device = Capabilities::full();
@@ -144,4 +144,18 @@ fn capabilities_show_which_evidence_does_not_reach_a_device() {
     assert_eq!(limitations(Capabilities { has_older_driver: true, ..full() }), ["older-driver"]);
     assert_eq!(limitations(without(&[Ps30])), ["no-shader-model-3"]);
     assert_eq!(limitations(without(&[Ps30, DepthBias])), [""; 0]);
+}
+
+#[test]
+fn a_scene_knows_which_formulas_it_uses() {
+    let uses = |scene: &Scene| (FormulaKind::ALL.map(|kind| scene.uses(kind)), scene.has_fog_or_light());
+    let [bulb, spot, sun] =
+        [LightType::Point, LightType::Spot, LightType::Directional].map(|kind| lit(0.0, lamp(kind)));
+    assert_eq!(uses(&wall(0.5).table_fog(Linear)), ([true, false, false, true], true));
+    assert_eq!(uses(&wall(0.5)), ([false, false, false, true], true));
+    assert_eq!(uses(&bulb), ([false, true, false, false], true));
+    assert_eq!(uses(&spot), ([false, true, true, false], true));
+    assert_eq!(uses(&sun), ([false; 4], true));
+    assert_eq!(uses(&spot.pretransformed()), ([false; 4], false));
+    assert_eq!(uses(&sun.with(|scene| scene.lighting.lights.clear())), ([false; 4], false));
 }

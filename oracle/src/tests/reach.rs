@@ -49,6 +49,25 @@ fn a_surface_is_lit_although_its_world_matrix_has_no_inverse() {
 }
 
 #[test]
+fn where_rounding_decides_on_an_inverse_only_the_light_that_needs_a_normal_is_left_open() {
+    let with_rows = |first: [f32; 4], second, normalize_normals| {
+        let mut scene = sun().each(|vertex, _| vertex.position = [0.0; 3]);
+        (scene.world[0], scene.world[1], scene.world[3][2]) = (first, second, 0.3);
+        (scene.lighting.material.emissive, scene.lighting.normalize_normals) = ([0.5; 4], normalize_normals);
+        passing(&scene, Setting::default(), &[0.25, 0.5, 0.6, 0.75, 1.0])
+    };
+    let (round, odd) = ([1.0, 1.0, 0.0, 0.0], [0.1, 0.3, 0.0, 0.0]);
+    assert_eq!(with_rows(round, round, false), [0.5, 0.75]);
+    assert_eq!(with_rows([4.0, 0.25, 0.0, 0.0], [4.0, 0.25, 0.0, 0.0], false), [0.5, 0.75]);
+    assert_eq!(with_rows(odd, [0.0; 4], false), [0.5, 0.75]);
+    for second in [odd, [0.1, 0.3_f32.next_up(), 0.0, 0.0], [5.0, 5.0, 0.0, 0.0]] {
+        let first = if second[0] > 1.0 { round } else { odd };
+        assert_eq!(with_rows(first, second, false), [0.5, 0.6, 0.75, 1.0]);
+        assert_eq!(with_rows(first, second, true), [0.5, 0.6, 0.75]);
+    }
+}
+
+#[test]
 fn the_edges_of_vertex_fog_are_known_only_under_hardware_vertex_processing() {
     let equal = wall(0.25).vertex_fog(Linear).between(0.5, 0.5);
     let reversed = wall(0.2).vertex_fog(Linear).between(1.0, 0.0);

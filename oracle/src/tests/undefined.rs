@@ -1,10 +1,11 @@
 //! What switches judging off, what doesn't, and how the cause is named.
 
 use super::lights::{lamp, lit};
-use super::{CENTRE, assert_red, wall};
+use super::{CENTRE, assert_red, primitive, wall};
 use crate::FogMode::{Exp, Linear};
-use crate::scene::{Light, LightType};
-use crate::{Attenuation, Expectation, Fog, Formula, Outcome, Rule, Scene, Setting, Spot};
+use crate::scene::{Argb, Light, LightType, Rect};
+use crate::undefined::ANY_FACTOR;
+use crate::{Attenuation, Expectation, Fog, FogStage, Formula, Outcome, Profile, Rule, Scene, Setting, Spot};
 
 fn bulb() -> Scene {
     lit(0.0, lamp(LightType::Point))
@@ -33,6 +34,17 @@ fn a_value_that_the_scene_does_not_use_may_be_anything() {
     assert_red(&bulb().between(nan, nan).with(|scene| scene.depth_bias = nan), &[], 1.0);
     let bare = Light { theta: nan, phi: nan, direction: [nan; 3], specular: [nan; 4], ..lamp(LightType::Point) };
     assert_red(&lit(0.0, bare), &[], 1.0);
+    assert_red(&linear().vertex_fog(Exp).each(|vertex, _| vertex.normal = Some([nan; 3])), &[], 0.75);
+    assert_red(&linear().through_shader().each(|vertex, _| vertex.o_d1 = Some([nan; 4])), &[], 0.75);
+    assert_red(&wall(0.0).vertex_fog(Linear).density(nan), &[], 1.0);
+    assert_red(&wall(0.0).each(|vertex, _| vertex.specular = Some(Argb(!0))).density(nan), &[], 1.0);
+    let dull = |scene: &mut Scene| (scene.lighting.material.specular, scene.lighting.material.power) = ([nan; 4], nan);
+    assert_red(&bulb().with(dull), &[], 1.0);
+    assert_red(
+        &bulb().with(dull).with(|scene| (scene.specular_enable, scene.lighting.lights) = (true, vec![])),
+        &[],
+        0.0,
+    );
     assert_red(&lit(0.0, Light { range: nan, position: [nan; 3], ..lamp(LightType::Directional) }), &[], 1.0);
 }
 
@@ -66,6 +78,7 @@ fn a_used_value_that_is_not_finite_is_named() {
         (shiny().with(|scene| scene.lighting.material.power = nan), "lighting.material.power"),
         (with_light(|light| light.diffuse[2] = nan), "lighting.lights[0].diffuse"),
         (with_light(|light| light.position[0] = nan), "lighting.lights[0].position"),
+        (with_light(|light| light.direction[0] = nan), "lighting.lights[0].direction"),
         (with_light(|light| light.phi = nan), "lighting.lights[0].phi"),
     ] {
         assert_undecided(&scene, &format!("{field} is not finite"));
@@ -90,14 +103,12 @@ fn a_value_outside_the_documented_ones_is_named() {
 #[test]
 fn a_division_by_zero_or_an_overflow_gives_no_answer() {
     let at_the_eye = Scene { specular_enable: true, ..lit(0.0, lamp(LightType::Directional)) };
-    let flattened =
-        bulb().with(|scene| (scene.world[0], scene.world[1]) = ([0.1, 0.3, 0.0, 0.0], [0.1, 0.3, 0.0, 0.0]));
     let no_rhw = || wall(0.5).pretransformed().each(|vertex, _| vertex.w = 0.0);
     for (scene, cause) in [
         (with_light(|light| light.position = [0.0, 0.0, 2.0]), "a light's position is that of a vertex"),
         (at_the_eye.each(|vertex, _| vertex.position = [0.0; 3]), "a vertex lies at the eye"),
         (with_light(|light| (light.att0, light.diffuse) = (1e-30, [1e30; 4])), "a light's diffuse or ambient term"),
-        (flattened, "world * view has an inverse or none"),
+        (bulb().each(|v, _| v.normal = Some([3e38; 3])).with(|s| s.world[0][0] = 0.1), "a normal overflows"),
         (no_rhw().in_perspective().table_fog(Linear), "w is 0"),
     ] {
         assert_undecided(&scene, cause);
@@ -110,6 +121,8 @@ fn a_formula_names_the_column_that_leaves_it_undecided() {
     for (formula, input, cause) in [
         (Formula::Fog(Fog { end: f32::NAN, ..Fog::new(Linear) }), 0.5, "end is not finite"),
         (Formula::Fog(Fog::new(Exp)), f32::NAN, "distance is not finite"),
+        (Formula::Fog(Fog { end: 1e38, ..Fog::new(Linear) }), 0.5, &format!("end - start {ANY_FACTOR}")),
+        (Formula::Fog(Fog::new(Exp)), 0.5, &format!("density {ANY_FACTOR}")),
         (Formula::Attenuation(light), 0.5, "att1 is negative"),
         (Formula::Spot(Spot { theta: 1.0, phi: 2.0, falloff: 1.0 }), f32::NAN, "rho is not finite"),
     ] {
@@ -125,4 +138,88 @@ fn a_scene_leans_on_a_question_only_if_the_answer_moves_its_pixel() {
     assert_eq!(leans_on(wall(4.0).in_perspective().table_fog(Linear).between(0.0, 8.0)), []);
     assert_eq!(leans_on(wall(0.5).table_fog(Linear).between(1.0, 0.0)), [Rule::ReversedTable]);
     assert_eq!(leans_on(wall(0.5).vertex_fog(Linear)), []);
+}
+
+#[test]
+fn a_question_counts_if_it_moves_any_corner_of_the_samples_by_more_than_rounding() {
+    let leans_on = |scene: &Scene| Vec::from_iter(Expectation::new(scene, Setting::default()).leans_on().iter());
+    // The depth is below 0 only on one side of the screen, from the 40th pixel on.
+    for axis in 0..2 {
+        let corners = [[-99.0, -99.0], [300.0, -99.0], [-99.0, 300.0]]
+            .map(|at: [f32; 2]| [at[0], at[1], (39.5 - at[axis]) / 8.0]);
+        let mut scene = primitive(&corners).pretransformed().table_fog(Linear).between(-16.0, 16.0);
+        (scene.clipping, scene.z_enable) = (false, false);
+        for (size, expected) in [(8, &[][..]), (9, &[Rule::BelowZero])] {
+            scene.samples = Some(Rect { x: 32, y: 32, width: size, height: size });
+            assert_eq!(leans_on(&scene), expected);
+        }
+    }
+    let barely_long = lit(0.0, Light { diffuse: [0.5; 4], ..lamp(LightType::Directional) });
+    assert_eq!(leans_on(&barely_long.each(|vertex, _| vertex.normal = Some([0.0, 0.0, -1.000_000_1]))), []);
+}
+
+#[test]
+fn a_formula_leans_on_a_question_only_in_reversed_table_fog_or_at_its_step() {
+    let linear = |start, end| Fog { start, end, ..Fog::new(Linear) };
+    let at_vertex = Fog { stage: FogStage::Vertex, ..linear(2.0, 1.0) };
+    let rows = [
+        (linear(2.0, 1.0), 1.0),
+        (linear(1.0, 1.0), 1.0),
+        (linear(1.0, 1.0), 2.0),
+        (linear(0.0, 1.0), 1.0),
+        (at_vertex, 1.0),
+    ];
+    let expected = [Some(Rule::ReversedTable), Some(Rule::AtEqual), None, None, None];
+    assert_eq!(rows.map(|(fog, distance)| Formula::Fog(fog).leans_on(distance)), expected);
+}
+
+#[test]
+fn rounding_that_swamps_a_pixel_is_put_down_to_its_place() {
+    let mut many_edges = lit(0.0, Light { range: 2.0, diffuse: [0.1; 4], ..lamp(LightType::Point) });
+    many_edges.lighting.lights = many_edges.lighting.lights.repeat(9);
+    assert_undecided(&many_edges, "lighting.lights has too many");
+
+    let grazing = Light { direction: [1.0, 0.0, -1.0], diffuse: [1e9; 4], ..lamp(LightType::Directional) };
+    let cancelling = lit(0.0, grazing).each(|vertex, _| vertex.normal = Some([0.6, 0.0, 0.6]));
+    assert_undecided(&cancelling, "lighting has values that let rounding");
+
+    let huge = primitive(&[[-1e8, -1e8, 0.25], [0.0, 1e8, 0.25], [1e8, -1e8, 0.25]]).table_fog(Linear);
+    let setting = Setting { profile: Profile::Legacy, ..Setting::default() };
+    assert_eq!(Expectation::new(&huge, setting).why_undecided(CENTRE).field, "vertices");
+}
+
+#[test]
+fn an_rhw_of_0_matters_only_where_something_is_interpolated() {
+    let is_open = |scene: Scene| Expectation::new(&scene, Setting::default()).is_open();
+    let with = |diffuse: [u32; 3], specular: [u32; 3]| {
+        let scene = wall(0.5).pretransformed();
+        scene.each(|v, i| (v.w, v.diffuse, v.specular) = (0.0, Some(Argb(diffuse[i])), Some(Argb(specular[i]))))
+    };
+    let shiny = |scene| Scene { specular_enable: true, ..scene };
+    let (same, reds, alphas) = ([0; 3], [0, 0, 0xff_0000], [0, 0, 0xff00_0000]);
+    assert!(!is_open(shiny(with(same, same))) && !is_open(with(same, reds)));
+    assert!(is_open(with(reds, same)) && is_open(shiny(with(same, reds))) && is_open(with(same, alphas)));
+}
+
+#[test]
+fn a_driver_may_refuse_an_undocumented_value_even_if_the_scene_does_not_use_it() {
+    let plain = || wall(0.5).table_fog(Linear);
+    let unused = |light| plain().with(|scene| scene.lighting.lights = vec![light]);
+    let bulb = lamp(LightType::Point);
+    let sun = Light { range: f32::MAX, ..lamp(LightType::Directional) };
+    assert!(
+        [plain(), unused(Light { range: f32::MAX.sqrt(), ..bulb }), unused(sun)]
+            .iter()
+            .all(|scene| !scene.may_be_refused())
+    );
+    for scene in [
+        unused(Light { range: f32::MAX, ..bulb }),
+        unused(Light { att0: 0.0, ..bulb }),
+        unused(Light { specular: [f32::NAN; 4], ..bulb }),
+        plain().density(-1.0),
+        wall(0.5).between(0.0, f32::INFINITY),
+        Scene { srgb_write: true, ..plain() },
+    ] {
+        assert!(scene.may_be_refused(), "{scene:?}");
+    }
 }

@@ -81,6 +81,23 @@ fn a_triangle_far_beyond_any_guard_band_may_be_missed_but_not_drawn_wrongly() {
 }
 
 #[test]
+fn a_sample_may_be_missed_only_where_clipping_or_the_guard_band_puts_it_in_doubt() {
+    let may_be_missed = |scene: &Scene| judge(scene, [1.0, 0.0, 1.0, 0.0]).outcome == Outcome::Undecided;
+    let sloping = |[a, b]: [f32; 2]| primitive(&[[-2.0, -2.0, a], [0.0, 2.0, b], [2.0, -2.0, a]]).table_fog(Linear);
+    assert_eq!([[-0.5, 0.5], [0.5, 1.5]].map(|depths| may_be_missed(&sloping(depths))), [true; 2]);
+    assert_eq!([[-0.5, 0.9], [0.1, 1.5], [0.0, 0.0]].map(|depths| may_be_missed(&sloping(depths))), [false; 3]);
+
+    let on_screen = |reach: f32, z| primitive(&[[0.0, 0.0, z], [reach, 0.0, z], [0.0, reach, z]]).pretransformed();
+    assert_eq!([4096.0, 4097.0].map(|reach| may_be_missed(&on_screen(reach, 0.5).table_fog(Linear))), [false, true]);
+    assert!(
+        !may_be_missed(&on_screen(99.0, 1.0).table_fog(Linear))
+            && !may_be_missed(&on_screen(99.0, 0.0).table_fog(Linear))
+    );
+    assert!(!may_be_missed(&Scene { clipping: false, z_enable: false, ..on_screen(99.0, 1.5).table_fog(Linear) }));
+    assert!(!may_be_missed(&primitive(&[[-200.0, -2.0, 0.5], [0.0, 2.0, 0.5], [200.0, -2.0, 0.5]]).table_fog(Linear)));
+}
+
+#[test]
 fn the_exact_profile_accepts_the_reference_alone() {
     let exact = Setting { profile: Profile::Exact, ..Setting::default() };
     let scene = Scene { target: TargetFormat::X8R8G8B8, ..wall(0.8).table_fog(Linear) };

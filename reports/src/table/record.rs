@@ -7,7 +7,7 @@ use std::str::FromStr;
 use csv::StringRecord;
 
 use super::{Column, Layout};
-use crate::{Error, Result};
+use crate::{Error, Result, Status};
 
 /// One row of a [`Table`].
 #[derive(Clone, Copy)]
@@ -91,14 +91,18 @@ impl<'a> Record<'a> {
             && !self.is_labelled()
     }
 
-    /// Whether the first cell is a label in a full row, and neither `# words` nor a comment that a spreadsheet padded.
+    /// Whether the first cell is a label such as `#1` or `#red` before data, as against a comment with commas in it.
     fn is_labelled(&self) -> bool {
-        let width = self.layout.header.len();
-        let last_value = (1..self.cells.len()).rfind(|&at| !self.get(Column(at)).is_empty());
-        let is_full = self.cells.len() >= width && last_value.is_some_and(|at| at < width);
+        let values = || (1..self.cells.len()).map(|at| self.get(Column(at)));
+        let fits =
+            values().rposition(|value| !value.is_empty()).is_some_and(|last| last + 1 < self.layout.header.len());
         let label = self.get(Column(0));
         let is_numbered = label[1..].starts_with(|c: char| c.is_ascii_digit());
-        self.layout.has_labels_first && is_full && (is_numbered || !label.contains(' '))
+        let has_number =
+            values().any(|value| value.starts_with("0x") || value.replace(',', ".").parse::<f32>().is_ok());
+        let has_status =
+            values().any(|value| Status::ALL.iter().any(|status| value.eq_ignore_ascii_case(status.name())));
+        self.layout.has_labels_first && fits && (is_numbered || (!label.contains(' ') && (has_number || has_status)))
     }
 
     pub(super) fn check_width(&self) -> Result<()> {

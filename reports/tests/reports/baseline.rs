@@ -101,6 +101,14 @@ fn a_pass_or_a_known_failure_that_became_a_skip_is_a_regression() {
 }
 
 #[test]
+fn a_scene_file_that_is_no_longer_judged_is_a_regression_and_a_regraded_case_is_not() {
+    for before in [Status::Pass, Status::Fail] {
+        assert_eq!(judge(row("file.a", before), row("file.a", Status::Info)), (Change::Skipped, true));
+        assert_eq!(judge(case(before), case(Status::Info)), (Change::Changed, false));
+    }
+}
+
+#[test]
 fn a_case_that_went_missing_is_a_regression() {
     assert_eq!(judge(case(Status::Pass), None), (Change::Missing, true));
 }
@@ -197,7 +205,7 @@ fn comments_outlive_the_case_below_them() {
 #[test]
 fn a_baseline_from_a_spreadsheet_reads_the_same() {
     let clean = parse(format!("# fogcheck profile: fp16\n{HEADER}\na,fail,rule,1.24e-7,10,é\nb,pass,,,,\n")).unwrap();
-    let saved = "sep=;\r\n\"# fogcheck profile: fp16\";;;;\r\nStatus;Case;Kind;Error Ceiling;Failed samples ceiling;Reason;;\r\n\
+    let saved = "sep=;\r\n\"# fogcheck\u{a0}profile:  fp16\";;;;\r\nStatus;Case;Kind;Error Ceiling;Failed samples ceiling;Reason;;\r\n\
                  Pass;b \r\n;;;;;\r\nFAIL;a;rule;1,24E-07;10,00;é\r\n";
     assert_eq!(parse(format!("\u{feff}{saved}")).unwrap(), clean);
     let utf16: Vec<u8> =

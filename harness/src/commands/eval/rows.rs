@@ -274,10 +274,15 @@ impl Block {
                 Some(device) => device.accepted(formula, input, profile),
                 None => formula.accepted(input, profile).hull(),
             };
-            if accepted == Range::ANYTHING {
-                caveats.add(format!("accepts anything, as {}", formula.why_undecided(input)), self.lines[row], 1);
-            } else if let Some(rule) = formula.leans_on(input) {
-                caveats.add(format!("leans on the unsettled {}", rule.id), self.lines[row], 1);
+            let is_any_factor = matches!(formula, Formula::Fog(_)) && accepted.low <= 0.0 && accepted.high >= 1.0;
+            match formula.leans_on(input) {
+                Some(rule) if accepted != Range::ANYTHING => {
+                    caveats.add(format!("leans on the unsettled {}", rule.id), self.lines[row], 1);
+                }
+                _ if accepted == Range::ANYTHING || is_any_factor => {
+                    caveats.add(format!("accepts anything, as {}", formula.why_undecided(input)), self.lines[row], 1);
+                }
+                _ => {}
             }
             lines.push_str(&self.text[start..self.ends[row]]);
             push_answer(&mut lines, value, accepted);
