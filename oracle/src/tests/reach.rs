@@ -46,6 +46,8 @@ fn a_surface_is_lit_although_its_world_matrix_has_no_inverse() {
     assert_eq!(expected.sample(CENTRE).reference, blue);
     assert_eq!([blue, black].map(|pixel| expected.judge(CENTRE, pixel).outcome), [Outcome::Pass, Outcome::Fail]);
     assert_eq!(Expectation::new(&scene, on_cpu()).judge(CENTRE, black).outcome, Outcome::Pass);
+    scene.vertices[0].normal = None;
+    assert!(!Expectation::new(&scene, Setting::default()).rules().has(Rule::Singular));
 }
 
 #[test]
@@ -77,6 +79,8 @@ fn the_edges_of_vertex_fog_are_known_only_under_hardware_vertex_processing() {
         assert_eq!(passing(&scene, on_cpu(), &greys), elsewhere);
         assert_eq!(passing(&processed, Setting::default(), &greys), elsewhere);
     }
+    let processed = Scene { process_vertices: true, ..wall(0.25).vertex_fog(Linear).between(0.5, 0.5) };
+    assert_red(&processed, &[Quirk::EqualStep], 1.0);
 }
 
 #[test]
@@ -114,6 +118,14 @@ fn a_zero_normal_keeps_the_terms_that_need_none() {
 }
 
 #[test]
+fn a_specular_power_of_0_gives_any_highlight_on_the_cpu() {
+    let light = Light { diffuse: [0.0; 4], specular: [0.5; 4], ..lamp(LightType::Directional) };
+    let (scene, greys) = (Scene { specular_enable: true, ..lit(0.0, light) }, [0.0, 0.25, 0.5, 0.75]);
+    assert_eq!(passing(&scene, Setting::default(), &greys), [0.5]);
+    assert_eq!(passing(&scene, on_cpu(), &greys), [0.0, 0.25, 0.5]);
+}
+
+#[test]
 fn a_scaled_view_may_or_may_not_scale_a_lights_distance() {
     let mut scene = lit(0.0, Light { att0: 0.0, att1: 1.0, ..lamp(LightType::Point) });
     (scene.view[2][2], scene.lighting.normalize_normals) = (2.0, true);
@@ -141,6 +153,8 @@ fn an_older_driver_may_keep_the_sign_of_eye_z() {
     let scene = wall(-0.25).vertex_fog(Linear).with(|scene| scene.projection[2][2] = -1.0);
     assert_eq!(passing(&scene, Setting::default(), &[0.75, 1.0]), [0.75]);
     assert_eq!(passing(&scene, limited(Limitation::OlderDriver), &[0.75, 1.0]), [0.75, 1.0]);
+    let at_the_eye = wall(0.0).vertex_fog(Linear);
+    assert!(!Expectation::new(&at_the_eye, limited(Limitation::OlderDriver)).rules().has(Rule::OlderEyeZ));
 }
 
 #[test]

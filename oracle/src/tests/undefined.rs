@@ -1,9 +1,9 @@
 //! What switches judging off, what doesn't, and how the cause is named.
 
 use super::lights::{lamp, lit};
-use super::{CENTRE, assert_red, primitive, wall};
+use super::{CENTRE, assert_red, point, primitive, wall};
 use crate::FogMode::{Exp, Linear};
-use crate::scene::{Argb, Light, LightType, Rect};
+use crate::scene::{Argb, Light, LightType, PixelShader, Rect};
 use crate::undefined::ANY_FACTOR;
 use crate::{Attenuation, Expectation, Fog, FogStage, Formula, Outcome, Profile, Rule, Scene, Setting, Spot};
 
@@ -13,6 +13,12 @@ fn bulb() -> Scene {
 
 fn with_light(change: impl FnOnce(&mut Light)) -> Scene {
     lit(0.0, lamp(LightType::Spot)).with(|scene| change(&mut scene.lighting.lights[0]))
+}
+
+#[track_caller]
+fn assert_judged(scene: &Scene, red: f32) {
+    assert_red(scene, &[], red);
+    assert!(!Expectation::new(scene, Setting::default()).is_open());
 }
 
 #[track_caller]
@@ -26,32 +32,31 @@ fn assert_undecided(scene: &Scene, cause: &str) {
 #[test]
 fn a_value_that_the_scene_does_not_use_may_be_anything() {
     let (linear, nan) = (|| wall(0.25).table_fog(Linear), f32::NAN);
-    assert_red(&linear().density(f32::INFINITY), &[], 0.75);
-    assert_red(&wall(0.0).table_fog(Exp).between(nan, nan), &[], 1.0);
-    assert_red(&linear().with(|scene| scene.lighting.material.diffuse = [nan; 4]), &[], 0.75);
-    assert_red(&linear().through_shader().with(|scene| scene.view[0][0] = nan), &[], 0.75);
-    assert_red(&linear().through_shader().each(|vertex, _| vertex.o_fog = Some(nan)), &[], 0.75);
-    assert_red(&bulb().between(nan, nan).with(|scene| scene.depth_bias = nan), &[], 1.0);
+    assert_judged(&linear().density(f32::INFINITY), 0.75);
+    assert_judged(&wall(0.0).table_fog(Exp).between(nan, nan), 1.0);
+    assert_judged(&linear().with(|scene| scene.lighting.material.diffuse = [nan; 4]), 0.75);
+    assert_judged(&linear().through_shader().with(|scene| scene.view[0][0] = nan), 0.75);
+    assert_judged(&linear().through_shader().each(|vertex, _| vertex.o_fog = Some(nan)), 0.75);
+    assert_judged(&bulb().between(nan, nan).with(|scene| scene.depth_bias = nan), 1.0);
     let bare = Light { theta: nan, phi: nan, direction: [nan; 3], specular: [nan; 4], ..lamp(LightType::Point) };
-    assert_red(&lit(0.0, bare), &[], 1.0);
-    assert_red(&linear().vertex_fog(Exp).each(|vertex, _| vertex.normal = Some([nan; 3])), &[], 0.75);
-    assert_red(&linear().through_shader().each(|vertex, _| vertex.o_d1 = Some([nan; 4])), &[], 0.75);
-    assert_red(&wall(0.0).vertex_fog(Linear).density(nan), &[], 1.0);
-    assert_red(&wall(0.0).each(|vertex, _| vertex.specular = Some(Argb(!0))).density(nan), &[], 1.0);
+    assert_judged(&lit(0.0, bare), 1.0);
+    assert_judged(&linear().vertex_fog(Exp).each(|vertex, _| vertex.normal = Some([nan; 3])), 0.75);
+    assert_judged(&linear().through_shader().each(|vertex, _| vertex.o_d1 = Some([nan; 4])), 0.75);
+    assert_judged(&wall(0.0).vertex_fog(Linear).density(nan), 1.0);
+    assert_judged(&wall(0.0).each(|vertex, _| vertex.specular = Some(Argb(!0))).density(nan), 1.0);
     let dull = |scene: &mut Scene| (scene.lighting.material.specular, scene.lighting.material.power) = ([nan; 4], nan);
-    assert_red(&bulb().with(dull), &[], 1.0);
-    assert_red(
+    assert_judged(&bulb().with(dull), 1.0);
+    assert_judged(
         &bulb().with(dull).with(|scene| (scene.specular_enable, scene.lighting.lights) = (true, vec![])),
-        &[],
         0.0,
     );
-    assert_red(&lit(0.0, Light { range: nan, position: [nan; 3], ..lamp(LightType::Directional) }), &[], 1.0);
+    assert_judged(&lit(0.0, Light { range: nan, position: [nan; 3], ..lamp(LightType::Directional) }), 1.0);
 }
 
 #[test]
 fn a_light_with_the_largest_range_is_judged() {
     let scene = lit(0.0, Light { range: f32::MAX, att0: 2.0, ..lamp(LightType::Point) });
-    assert_red(&scene, &[], 0.5);
+    assert_judged(&scene, 0.5);
     let expected = Expectation::new(&scene, Setting::default());
     assert_eq!(expected.judge(CENTRE, scene.target.encode([1.0; 4])).outcome, Outcome::Fail);
 }
@@ -87,13 +92,21 @@ fn a_used_value_that_is_not_finite_is_named() {
 
 #[test]
 fn a_value_outside_the_documented_ones_is_named() {
+    let fogged = || Scene { pixel_shader: Some(PixelShader::Ps20), ..wall(0.5).table_fog(Exp) };
     for (scene, cause) in [
         (with_light(|light| (light.theta, light.phi) = (30.0, 60.0)), "lighting.lights[0].phi is above pi: angles are"),
         (with_light(|light| light.theta = 3.0), "lighting.lights[0].theta is above phi"),
         (with_light(|light| light.att0 = 0.0), "lighting.lights[0].att0 is 0, and so are"),
         (with_light(|light| light.direction = [0.0; 3]), "lighting.lights[0].direction is zero"),
         (wall(0.5).table_fog(Exp).density(-1.0), "fog.density is negative"),
-        (Scene { srgb_write: true, ..wall(0.5).table_fog(Exp) }, "srgb_write is set"),
+        (Scene { srgb_write: true, ..fogged() }, "srgb_write is set"),
+        (Scene { projection_never_set: true, ..fogged() }, "projection_never_set is set"),
+        (Scene { o_depth: Some(0.5), ..fogged() }, "o_depth is set"),
+        (Scene { show_specular_alpha: true, ..fogged() }, "show_specular_alpha is set"),
+        (Scene { point_sprite: true, ..point([0.0; 3]) }, "point_sprite is set"),
+        (wall(0.5).each(|vertex, _| vertex.fog_element = Some(0.5)), "fog_element is set"),
+        (bulb().with(|scene| scene.fog.enable = true), "lighting.enable is on"),
+        (bulb().with(|scene| scene.world[3][3] = 2.0), "world * view gives a vertex a w"),
         (wall(0.5).table_fog(Linear).between(0.499_999_97, 0.500_000_06), "fog.end - fog.start lets rounding"),
     ] {
         assert_undecided(&scene, cause);
@@ -182,6 +195,13 @@ fn rounding_that_swamps_a_pixel_is_put_down_to_its_place() {
     let grazing = Light { direction: [1.0, 0.0, -1.0], diffuse: [1e9; 4], ..lamp(LightType::Directional) };
     let cancelling = lit(0.0, grazing).each(|vertex, _| vertex.normal = Some([0.6, 0.0, 0.6]));
     assert_undecided(&cancelling, "lighting has values that let rounding");
+
+    let sliver =
+        primitive(&[[-1.0, -1e-5, 0.5], [0.0, 1e-5, 0.5], [1.0, -1e-5, 0.5]]).with(|scene| scene.fog.enable = false);
+    assert_undecided(
+        &sliver.each(|vertex, index| vertex.diffuse = Some(Argb([0, !0, 0][index]))),
+        "vertices lie where",
+    );
 
     let huge = primitive(&[[-1e8, -1e8, 0.25], [0.0, 1e8, 0.25], [1e8, -1e8, 0.25]]).table_fog(Linear);
     let setting = Setting { profile: Profile::Legacy, ..Setting::default() };

@@ -94,7 +94,8 @@ fn a_sample_may_be_missed_only_where_clipping_or_the_guard_band_puts_it_in_doubt
             && !may_be_missed(&on_screen(99.0, 0.0).table_fog(Linear))
     );
     assert!(!may_be_missed(&Scene { clipping: false, z_enable: false, ..on_screen(99.0, 1.5).table_fog(Linear) }));
-    assert!(!may_be_missed(&primitive(&[[-200.0, -2.0, 0.5], [0.0, 2.0, 0.5], [200.0, -2.0, 0.5]]).table_fog(Linear)));
+    let wide = |reach: f32| primitive(&[[-reach, -2.0, 0.5], [0.0, 2.0, 0.5], [reach, -2.0, 0.5]]).table_fog(Linear);
+    assert_eq!([6000.0, 9000.0].map(|reach| may_be_missed(&wide(reach))), [false, true]);
 }
 
 #[test]
