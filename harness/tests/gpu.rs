@@ -97,7 +97,7 @@ fn a_case_that_never_calls_the_users_code_is_no_pass() {
     let run = "run --backend gpu --shader f.wgsl --out out";
     desk.expect(&format!("{run} --filter fog.table.*"), 2, "it calls none of your code");
     assert_eq!(desk.results().count(Status::Pass), 0);
-    desk.expect(&format!("{run} --filter light.point.* --baseline known.csv --update-baseline"), 0, " 0 skip");
+    desk.expect(&format!("{run} --filter light.point.* --baseline known.csv --update-baseline"), 0, " pass, 0 fail. ");
     desk.expect("run --filter light.point.* --baseline known.csv", 2, "its backend is gpu with a shader");
 }
 

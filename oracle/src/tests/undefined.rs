@@ -44,6 +44,7 @@ fn a_value_that_the_scene_does_not_use_may_be_anything() {
     assert_judged(&linear().through_shader().each(|vertex, _| vertex.o_d1 = Some([nan; 4])), 0.75);
     assert_judged(&wall(0.0).vertex_fog(Linear).density(nan), 1.0);
     assert_judged(&wall(0.0).each(|vertex, _| vertex.specular = Some(Argb(!0))).density(nan), 1.0);
+    assert_judged(&bulb().each(|vertex, _| vertex.normal = Some([nan; 3])).with(|s| s.lighting.lights.clear()), 0.0);
     let dull = |scene: &mut Scene| (scene.lighting.material.specular, scene.lighting.material.power) = ([nan; 4], nan);
     assert_judged(&bulb().with(dull), 1.0);
     assert_judged(
