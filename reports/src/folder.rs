@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use serde::de::IgnoredAny;
+
 use crate::files::holds_data;
 use crate::store::{FAILURES, JUNIT, MANIFEST, Manifest, RESULTS, digest, read_file};
 use crate::{Error, Result, Run, check_replaceable, write_atomically};
@@ -21,27 +23,27 @@ const PAGE_MARK: &str = "<title>fogcheck report</title>";
 
 /// Notes that a run into `dir` has begun. Until it ends, nothing takes the run that is there for it.
 pub fn mark_unfinished(dir: &Path) -> Result<()> {
-    if Manifest::head(dir).is_none() {
-        return Ok(());
-    }
+    let Some(manifest) = Manifest::head(dir) else { return Ok(()) };
     // The files are replaced one by one. After a kill between two, these digests show that the rest are ours.
-    let digests: Vec<_> = [RESULTS, FAILURES].iter().filter_map(|name| own_digest(dir, name)).collect();
+    let digests: Vec<_> = [RESULTS, FAILURES].iter().filter_map(|name| own_digest(dir, name, &manifest)).collect();
     let text = format!("The last run into this folder did not finish. These files are older: {}\n", digests.join(" "));
     write_atomically(&dir.join(UNFINISHED), text.as_bytes())
 }
 
 /// The digest of one of the CSV files, if it is as a run wrote it.
-fn own_digest(dir: &Path, name: &str) -> Option<String> {
-    let (path, manifest) = (dir.join(name), Manifest::head(dir)?);
+fn own_digest(dir: &Path, name: &str, manifest: &Manifest<IgnoredAny>) -> Option<String> {
+    let path = dir.join(name);
     let digest = digest(&holds_data(&path).then(|| read_file(&path))?.ok()?);
-    let is_listed = [manifest.results_digest, manifest.failures_digest].contains(&digest)
+    let is_listed = [&manifest.results_digest, &manifest.failures_digest].contains(&&digest)
         || fs::read_to_string(dir.join(UNFINISHED)).is_ok_and(|text| text.contains(&digest));
     is_listed.then_some(digest)
 }
 
 /// Refuses a folder in which a run would replace a file that no run wrote, or that was edited since.
 pub fn check_room_for_run(dir: &Path) -> Result<()> {
-    let is_ours = |name| if name == MANIFEST { Manifest::head(dir).is_some() } else { own_digest(dir, name).is_some() };
+    let manifest = Manifest::head(dir);
+    let is_ours =
+        |name| manifest.as_ref().is_some_and(|manifest| name == MANIFEST || own_digest(dir, name, manifest).is_some());
     match [MANIFEST, RESULTS, FAILURES].into_iter().find(|name| holds_data(&dir.join(name)) && !is_ours(name)) {
         Some(name) => Err(Error::NotOurs { path: dir.join(name) }),
         None => check_replaceable(&dir.join(JUNIT), JUNIT_MARK),
