@@ -15,11 +15,16 @@ enum Worth {
     FogOrLight,
 }
 
+/// Whether the case is a scene file that would accept anything, although its user means it to be judged.
+fn is_open_file(case: &Case) -> bool {
+    !case.rule.grade.is_settled() && case.name.starts_with(USERS_PREFIX)
+}
+
 fn worth(case: &Case) -> Worth {
+    if !case.rule.grade.is_settled() {
+        return if is_open_file(case) { Worth::FogOrLight } else { Worth::Question };
+    }
     match case.work() {
-        // A user means a scene file to be judged.
-        _ if !case.rule.grade.is_settled() && case.name.starts_with(USERS_PREFIX) => Worth::FogOrLight,
-        _ if !case.rule.grade.is_settled() => Worth::Question,
         Work::Scenes(scenes) if !scenes.iter().any(Scene::has_fog_or_light) => Worth::Absence,
         _ => Worth::FogOrLight,
     }
@@ -44,9 +49,7 @@ impl Runner<'_> {
     fn why_unjudged(&self, run: &Run, case: &Case) -> Option<String> {
         match run.row(&case.name) {
             Some(row) => (row.status == Status::Skip || row.is_unjudged_file()).then(|| row.detail.clone()),
-            None if !case.rule.grade.is_settled() && case.name.starts_with(USERS_PREFIX) => {
-                Some("it accepts anything".into())
-            }
+            None if is_open_file(case) => Some("it accepts anything".into()),
             None => case.parts().into_iter().find_map(|part| self.reason_to_skip_work(part, &part.work())),
         }
     }
