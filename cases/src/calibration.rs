@@ -49,8 +49,8 @@ pub fn calibration_scenes(quirk: Quirk, target: TargetFormat) -> Vec<Scene> {
         Quirk::AffineColor => (plain.seen(Camera::Perspective), |stage, dice| {
             vary_depth(stage, dice);
             stage.feed(Feed::Fixed, dice);
-            stage.scene.fog.enable = false;
-            stage.scene.vertices[0].diffuse = Some(dice.color_unlike(stage.corners[0].diffuse));
+            stage.fog().enable = false;
+            stage.scene.geometry.vertices[0].diffuse = Some(dice.color_unlike(stage.corners[0].diffuse));
         }),
         Quirk::ClearAtEqual => (z_fog, at_equal),
         Quirk::ReversedStep => (z_fog, |stage, _| set_depth_and_bounds(stage, 0.6, [0.8, 0.2])),
@@ -67,11 +67,13 @@ pub fn calibration_scenes(quirk: Quirk, target: TargetFormat) -> Vec<Scene> {
 fn clip_z_scenes(z_fog: Recipe) -> Vec<Scene> {
     type Way = (Feed, fn(&mut Stage));
     let ways: [Way; 3] = [
-        (Feed::Fixed, |stage| stage.scene.view = stage.scene.view.map(|row| row.map(|value| value * 2.0))),
+        (Feed::Fixed, |stage| {
+            stage.transforms().view = stage.transforms().view.map(|row| row.map(|value| value * 2.0))
+        }),
         (Feed::VS, |stage| {
             stage.each_vertex(|vertex| (vertex.position, vertex.w) = (vertex.position.map(|part| part * 2.0), 2.0));
         }),
-        (Feed::Fixed, |stage| stage.scene.depth_bias = 0.125),
+        (Feed::Fixed, |stage| stage.scene.state.raster.depth_bias = 0.125),
     ];
     let scenes = |(feed, way): Way| {
         let alter = move |stage: &mut Stage, _: &mut Dice| {
@@ -85,5 +87,5 @@ fn clip_z_scenes(z_fog: Recipe) -> Vec<Scene> {
 
 fn set_depth_and_bounds(stage: &mut Stage, depth: f32, [start, end]: [f32; 2]) {
     stage.each_vertex(|vertex| vertex.position[2] = depth);
-    (stage.scene.fog.start, stage.scene.fog.end) = (start, end);
+    stage.set_bounds(start, end);
 }

@@ -3,7 +3,8 @@
 use fogcheck_oracle::reference;
 use fogcheck_oracle::scene::Argb;
 
-use crate::SEED;
+/// With a case's name, this seeds the values that the case sweeps.
+pub const SEED: u64 = 9;
 
 /// A stream of choices. Zero always picks the first or the smallest.
 #[derive(Clone)]

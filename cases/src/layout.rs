@@ -8,7 +8,7 @@ const PAGE: u32 = 256;
 pub fn lay_out(scenes: &mut [Scene]) {
     let (mut x, mut y, mut next_row) = (0, 0, 0);
     for scene in scenes {
-        let size = scene.viewport;
+        let size = scene.state.viewport;
         if x + size.width > PAGE {
             (x, y) = (0, next_row);
         }

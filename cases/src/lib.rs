@@ -15,6 +15,7 @@ mod suite;
 
 pub use calibration::{CALIBRATED, calibration_scenes};
 pub use case::{Case, Curve, Work};
+pub use dice::SEED;
 pub use layout::lay_out;
 pub use part::Part;
 pub use suite::suite;
@@ -23,6 +24,3 @@ pub use suite::suite;
 ///
 /// A released case keeps its name and its scenes, and so does calibration: a capture of version 1 holds only the names.
 pub const SUITE_VERSION: &str = "2";
-
-/// With a case's name, this seeds the values that the case sweeps.
-pub const SEED: u64 = 9;

@@ -15,11 +15,11 @@ impl Stage {
     /// Turns lighting on, with normals, a diffuse material and no light yet.
     pub fn enable_lighting(&mut self, dice: &mut Dice) {
         let front = self.front();
-        for vertex in &mut self.scene.vertices {
+        for vertex in &mut self.scene.geometry.vertices {
             let normal = tilted(front, dice.between(0.99, 0.999), dice);
             vertex.normal = Some(self.world.normal_before(self.view.normal_before(normal)));
         }
-        self.scene.lighting = Lighting {
+        self.scene.state.lighting = Lighting {
             material: Material { diffuse: dice.channels(0.5, 1.0), ..Material::default() },
             diffuse_source: ColorSource::Material,
             specular_source: ColorSource::Material,
@@ -47,7 +47,7 @@ impl Stage {
             phi: theta + dice.between(0.5, 1.6),
             ..Light::default()
         };
-        self.scene.lighting.lights.push(light);
+        self.scene.state.lighting.lights.push(light);
         if kind == LightType::Spot {
             self.aim_spot(dice.between(0.3, 0.9), dice);
         }
@@ -56,7 +56,7 @@ impl Stage {
 
     /// The light that was added last.
     pub fn light(&mut self) -> &mut Light {
-        self.scene.lighting.lights.last_mut().expect("the case adds a light first")
+        self.scene.state.lighting.lights.last_mut().expect("the case adds a light first")
     }
 
     fn ray_from_light(&mut self) -> Point {
@@ -81,17 +81,17 @@ impl Stage {
 
     /// Gives the material and every light a specular colour, and turns the highlight on.
     pub fn add_highlight(&mut self, dice: &mut Dice) {
-        let lighting = &mut self.scene.lighting;
+        let lighting = &mut self.scene.state.lighting;
         lighting.material.specular = dice.channels(0.2, 0.5);
         lighting.material.diffuse = dice.channels(0.1, 0.4);
         lighting.material.power = dice.magnitude(0.5, 20.0);
         lighting.lights.iter_mut().for_each(|light| light.specular = dice.channels(0.5, 1.0));
-        self.scene.specular_enable = true;
+        self.scene.state.blend.specular_enable = true;
     }
 
     /// Gives the material and every light an ambient colour.
     pub fn add_ambient(&mut self, dice: &mut Dice) {
-        let lighting = &mut self.scene.lighting;
+        let lighting = &mut self.scene.state.lighting;
         lighting.material.ambient = dice.channels(0.2, 0.5);
         lighting.lights.iter_mut().for_each(|light| light.ambient = dice.channels(0.3, 0.8));
     }

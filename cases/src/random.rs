@@ -3,7 +3,9 @@
 //! A scene is made from two lists of choices. One sets the states that make a driver compile a shader, and the other
 //! all values. Compiling takes a thousand times longer than drawing, so a fuzzer does well to reuse the first.
 
-use fogcheck_oracle::scene::{AlphaBlend, Argb, ColorSource, LightType, StateRoute};
+use fogcheck_oracle::scene::{
+    AlphaBlend, Argb, BlendState, ColorSource, LightType, RasterState, Route, State, StateRoute,
+};
 use fogcheck_oracle::{FogMode, Scene, Source, TargetFormat};
 use proptest::prelude::*;
 
@@ -36,15 +38,18 @@ pub fn scene(states: Vec<u16>, values: Vec<u16>) -> Scene {
         size: [1.0, values.pick(&[1e6, 1e6, 1e-3])],
     };
     let mut stage = recipe.stage(values);
-    let scene = &mut stage.scene;
+    // A field that is passed over is varied by the recipe or further on, or is left to the suite.
+    let Scene { state, programs: _, geometry: _, route: Route { set_by }, samples: _ } = &mut stage.scene;
+    let State { target: _, second_target: _, viewport: _, transforms: _, fog, lighting: _, raster, blend } = state;
+    let RasterState { flat_shading, z_enable: _, depth_bias: _, clipping: _, point_sprite: _ } = raster;
+    let BlendState { texture, specular_enable: _, alpha_blend, srgb_write: _ } = blend;
     let blocks = [StateRoute::RecordedBlock, StateRoute::CapturedBlock];
-    scene.set_by = values.pick(&[[StateRoute::Calls; 14].as_slice(), &blocks].concat());
-    scene.flat_shading = states.one_in(8);
-    scene.texture = states.one_in(8).then(|| values.color());
-    scene.alpha_blend =
-        states.one_in(16).then(|| states.pick(&[AlphaBlend::Over, AlphaBlend::Multiply, AlphaBlend::Add]));
-    scene.fog.enable = !states.one_in(16);
-    if scene.is_fixed_function() && states.one_in(3) {
+    *set_by = values.pick(&[[StateRoute::Calls; 14].as_slice(), &blocks].concat());
+    *flat_shading = states.one_in(8);
+    *texture = states.one_in(8).then(|| values.color());
+    *alpha_blend = states.one_in(16).then(|| states.pick(&[AlphaBlend::Over, AlphaBlend::Multiply, AlphaBlend::Add]));
+    fog.enable = !states.one_in(16);
+    if stage.scene.is_fixed_function() && states.one_in(3) {
         light(&mut stage, states, values);
     } else if !recipe.range && values.one_in(16) {
         scale_eye_w(&mut stage, values);
@@ -55,7 +60,7 @@ pub fn scene(states: Vec<u16>, values: Vec<u16>) -> Scene {
 
 /// Half of the time, moves the fog's states away from the comfortable values that fit the scene.
 fn upset_fog(stage: &mut Stage, dice: &mut Dice) {
-    let fog = &mut stage.scene.fog;
+    let fog = stage.fog();
     match dice.between(0.0, 16.0) as u8 {
         8 => fog.end = fog.start,
         9 => fog.start = fog.end,
@@ -63,7 +68,7 @@ fn upset_fog(stage: &mut Stage, dice: &mut Dice) {
         11 => fog.end *= dice.magnitude(1.0, 1000.0),
         12 => fog.density *= dice.magnitude(1e-3, 1e3),
         13 => reverse(stage, dice),
-        14 => stage.scene.depth_bias = dice.magnitude(1e-4, 0.05),
+        14 => stage.scene.state.raster.depth_bias = dice.magnitude(1e-4, 0.05),
         15 => stage.each_vertex(|vertex| vertex.o_fog = vertex.o_fog.map(|_| dice.between(-1.0, 2.0))),
         _ => {}
     }
@@ -71,7 +76,7 @@ fn upset_fog(stage: &mut Stage, dice: &mut Dice) {
 
 fn light(stage: &mut Stage, states: &mut Dice, values: &mut Dice) {
     // What the specular alpha gives under lighting is unsettled.
-    stage.scene.fog.enable &= Source::of(&stage.scene) != Source::SpecularAlpha;
+    stage.fog().enable &= Source::of(&stage.scene) != Source::SpecularAlpha;
     stage.enable_lighting(values);
     for _ in 0..states.pick(&[1, 1, 1, 2, 4]) {
         let kind = states.pick(&[LightType::Point, LightType::Spot, LightType::Directional]);
@@ -88,12 +93,12 @@ fn light(stage: &mut Stage, states: &mut Dice, values: &mut Dice) {
     }
     if values.one_in(2) {
         stage.add_ambient(values);
-        stage.scene.lighting.ambient = Argb(values.color().0 & 0x3f3f_3f3f);
+        stage.lighting().ambient = Argb(values.color().0 & 0x3f3f_3f3f);
     }
-    if states.one_in(4) && stage.scene.pixel_shader.is_none() {
+    if states.one_in(4) && stage.scene.programs.pixel_shader.is_none() {
         stage.add_highlight(values);
-        stage.scene.lighting.local_viewer = !states.one_in(2);
+        stage.lighting().local_viewer = !states.one_in(2);
     } else if states.one_in(4) {
-        stage.scene.lighting.diffuse_source = ColorSource::Color1;
+        stage.lighting().diffuse_source = ColorSource::Color1;
     }
 }

@@ -1,7 +1,7 @@
 //! Builds a scene from a few named choices and random values, which a case may then alter.
 
 use fogcheck_oracle::scene::{
-    Argb, FogState, IDENTITY, Lighting, Matrix, PixelShader, Rect, Vertex, VertexShader, VertexType,
+    Argb, FogState, IDENTITY, Lighting, Matrix, PixelShader, Rect, State, Transforms, Vertex, VertexShader, VertexType,
 };
 use fogcheck_oracle::{Expectation, FogMode, Profile, Scene, Setting, TargetFormat};
 
@@ -161,23 +161,23 @@ impl Recipe {
             Corner { eye: lens.eye(ndc, depth), diffuse, specular, o_fog }
         };
         let corners = outline.iter().enumerate().map(corner).collect();
-        let scene = Scene {
+        let fog = FogState {
+            enable: true,
+            color: dice.color_unlike(first.1),
+            table_mode: self.table,
+            vertex_mode: self.vertex,
+            range: self.range,
+            ..FogState::default()
+        };
+        let mut scene = Scene { samples: Some(samples), ..Scene::of(vec![Vertex::default(); outline.len()]) };
+        scene.programs.pixel_shader = self.pixel_shader;
+        scene.state = State {
             target: self.target,
             viewport: Rect { x: 0, y: 0, width: side, height: side },
-            samples: Some(samples),
-            view: view.matrix(),
-            projection: lens.projection(),
-            fog: FogState {
-                enable: true,
-                color: dice.color_unlike(first.1),
-                table_mode: self.table,
-                vertex_mode: self.vertex,
-                range: self.range,
-                ..FogState::default()
-            },
+            transforms: Transforms { view: view.matrix(), projection: lens.projection(), ..Transforms::default() },
+            fog,
             lighting: Lighting::off(),
-            pixel_shader: self.pixel_shader,
-            ..Scene::default()
+            ..State::default()
         };
         let mut stage = Stage { scene, corners, world, view, size: lens.size };
         stage.feed(self.feed, dice);
@@ -271,25 +271,25 @@ impl Stage {
         let scene = &mut self.scene;
         // The second world differs by a shift, which each vertex undoes in advance by its share.
         let apart = [0.05, -0.03, 0.3].map(|share| share * self.size);
-        scene.world = self.world.matrix();
+        scene.state.transforms.world = self.world.matrix();
         let second_world = Pose { shift: along(self.world.shift, apart, 1.0), ..self.world };
-        scene.second_world = (feed == Feed::Blended).then(|| second_world.matrix());
-        scene.process_vertices = feed == Feed::Processed;
-        (scene.vertex_type, scene.vertex_shader) = match feed {
+        scene.state.transforms.second_world = (feed == Feed::Blended).then(|| second_world.matrix());
+        scene.programs.process_vertices = feed == Feed::Processed;
+        (scene.geometry.vertex_type, scene.programs.vertex_shader) = match feed {
             Feed::Fixed | Feed::Blended | Feed::Processed => (VertexType::Xyz, None),
             Feed::Xyzw => (VertexType::Xyzw, None),
             Feed::Rhw => (VertexType::XyzRhw, None),
             Feed::RhwPastShader => (VertexType::XyzRhw, Some(VertexShader::Vs11)),
             Feed::Shader(model, _) => (VertexType::Xyzw, Some(model)),
         };
-        if scene.vertex_shader == Some(VertexShader::Vs30) {
-            scene.pixel_shader = Some(PixelShader::Ps30);
+        if scene.programs.vertex_shader == Some(VertexShader::Vs30) {
+            scene.programs.pixel_shader = Some(PixelShader::Ps30);
         }
-        let half = scene.viewport.width as f32 / 2.0;
+        let half = scene.state.viewport.width as f32 / 2.0;
         let vertex = |corner: &Corner| {
             let weight = (feed == Feed::Blended).then(|| dice.between(0.1, 0.9));
             let in_world = along(self.view.point_before(corner.eye), apart, weight.map_or(0.0, |weight| weight - 1.0));
-            let [x, y, z, w] = transformed(corner.eye, &scene.projection);
+            let [x, y, z, w] = transformed(corner.eye, &scene.state.transforms.projection);
             let (position, w) = match feed {
                 Feed::Fixed | Feed::Blended | Feed::Processed => (self.world.point_before(in_world), 1.0),
                 // Near enough to 1 that a driver which uses it still covers the samples.
@@ -314,7 +314,7 @@ impl Stage {
                 ..Vertex::default()
             }
         };
-        scene.vertices = self.corners.iter().map(vertex).collect();
+        scene.geometry.vertices = self.corners.iter().map(vertex).collect();
     }
 
     /// The distance that the scene's fog formula sees in the middle of its samples, or the size if there is none.
@@ -328,13 +328,29 @@ impl Stage {
     pub fn fit_fog(&mut self, dice: &mut Dice) {
         let distance = self.distance();
         let factor = dice.between(0.08, 0.92);
-        let fog = &mut self.scene.fog;
+        let fog = &mut self.scene.state.fog;
         fog.start = distance * dice.between(0.05, 0.75);
         fog.end = distance + (distance - fog.start) * factor / (1.0 - factor);
         fog.density = dice.between(0.25, 1.6) / distance.abs();
     }
 
+    pub fn fog(&mut self) -> &mut FogState {
+        &mut self.scene.state.fog
+    }
+
+    pub fn set_bounds(&mut self, start: f32, end: f32) {
+        (self.fog().start, self.fog().end) = (start, end);
+    }
+
+    pub fn lighting(&mut self) -> &mut Lighting {
+        &mut self.scene.state.lighting
+    }
+
+    pub fn transforms(&mut self) -> &mut Transforms {
+        &mut self.scene.state.transforms
+    }
+
     pub fn each_vertex(&mut self, alter: impl FnMut(&mut Vertex)) {
-        self.scene.vertices.iter_mut().for_each(alter);
+        self.scene.geometry.vertices.iter_mut().for_each(alter);
     }
 }

@@ -61,10 +61,13 @@ fn the_suite_is_large_without_padding() {
         for at in scene.sample_area().pixels() {
             let steps = expectation.steps(at);
             let factor = steps.factor.map(|factor| factor.reference.to_bits());
-            samples.insert((factor, steps.unfogged.map(|step| step.reference.to_bits()), scene.fog.color));
+            samples.insert((factor, steps.unfogged.map(|step| step.reference.to_bits()), scene.state.fog.color));
         }
-        let mut unplaced = Scene { viewport: Scene::default().viewport, samples: None, ..scene };
-        unplaced.vertices.iter_mut().for_each(|vertex| vertex.position[..2].fill(0.0));
+        let mut unplaced = scene.with(|it| {
+            it.state.viewport = Scene::default().state.viewport;
+            it.samples = None;
+        });
+        unplaced.geometry.vertices.iter_mut().for_each(|vertex| vertex.position[..2].fill(0.0));
         scenes.insert(serde_json::to_string(&unplaced).unwrap());
     }
     println!("{} different scenes, {} different samples", scenes.len(), samples.len());
@@ -75,8 +78,9 @@ fn the_suite_is_large_without_padding() {
 fn every_pair_of_crossed_values_meets() {
     let axes = |case: &Case| {
         let (scene, words) = (&case.scenes()[0], Vec::from_iter(case.name.split('.').map(String::from)));
-        let flags = [scene.flat_shading, scene.fog.range, scene.texture.is_some()].map(|flag| flag.to_string());
-        let modes = [scene.fog.table_mode, scene.fog.vertex_mode].map(|mode| format!("{mode:?}"));
+        let flags = [scene.state.raster.flat_shading, scene.state.fog.range, scene.state.blend.texture.is_some()]
+            .map(|flag| flag.to_string());
+        let modes = [scene.state.fog.table_mode, scene.state.fog.vertex_mode].map(|mode| format!("{mode:?}"));
         [&words[3..7], &flags, &modes].concat()
     };
     let rows: Vec<_> = suite().iter().filter(|case| case.name.starts_with("fog.cross.")).map(axes).collect();
@@ -84,7 +88,7 @@ fn every_pair_of_crossed_values_meets() {
     let mode_pairs: BTreeSet<_> = suite()
         .iter()
         .filter_map(|case| case.scenes().last().cloned())
-        .map(|scene| format!("{:?}", [scene.fog.table_mode, scene.fog.vertex_mode]))
+        .map(|scene| format!("{:?}", [scene.state.fog.table_mode, scene.state.fog.vertex_mode]))
         .collect();
     assert_eq!(mode_pairs.len(), 16);
     for (a, b) in (0..7).flat_map(|a| (a + 1..9).map(move |b| (a, b))) {
@@ -147,6 +151,7 @@ fn expectations(case: &Case) -> String {
                 let expectation = Expectation::new(scene, Setting::default());
                 for sample in scene.sample_area().pixels().map(|at| expectation.sample(at)) {
                     scene
+                        .state
                         .target
                         .decode(sample.reference)
                         .into_iter()

@@ -141,7 +141,7 @@ impl Fuzzer<'_> {
             self.runner.reason_to_skip(std::slice::from_ref(scene)).map(|reason| skip_reasons.push(reason)).is_none()
         });
         // Scenes of one format share a readback.
-        all.sort_by_key(|(_, scene)| scene.target);
+        all.sort_by_key(|(_, scene)| scene.state.target);
         let (numbers, mut scenes): (Vec<_>, Vec<_>) = all.into_iter().unzip();
         lay_out(&mut scenes);
         Batch { numbers, scenes, skip_reasons }

@@ -45,10 +45,11 @@ impl Repro<'_> {
             anyhow::bail!("there is no scene and expected pixel to write a program for");
         };
         // What came before the last new device can't matter.
-        let scenes = &self.scenes[self.scenes.iter().rposition(|scene| scene.projection_never_set).unwrap_or(0)..];
+        let scenes = &self.scenes
+            [self.scenes.iter().rposition(|scene| scene.state.transforms.projection_never_set).unwrap_or(0)..];
         let processing = if self.software_vertex_processing { "SOFTWARE" } else { "HARDWARE" };
-        let is_half = scene.target.channels()[0] == Encoding::Half;
-        let storage = Storage::of(scene.target);
+        let is_half = scene.state.target.channels()[0] == Encoding::Half;
+        let storage = Storage::of(scene.state.target);
         let values = [
             ("ADAPTER", self.adapter.to_string()),
             ("PROCESSING", processing.into()),
@@ -56,10 +57,10 @@ impl Repro<'_> {
             ("X", self.pixel[0].to_string()),
             ("Y", self.pixel[1].to_string()),
             ("BYTES", storage.bytes.to_string()),
-            ("EXPECTED", floats(scene.target.decode(usual.reference))),
+            ("EXPECTED", floats(scene.state.target.decode(usual.reference))),
             ("ACCEPTED", self.accepted()),
             ("HALF_OF", if is_half { HALF_OF } else { "" }.into()),
-            ("DECODE", decoding(storage, scene.target.channels())),
+            ("DECODE", decoding(storage, scene.state.target.channels())),
             ("DRAW", drawing(scenes)),
             // Last, so that nothing in it is taken for a placeholder.
             ("COMMENT", comment_lines(self.comment)),
@@ -113,7 +114,7 @@ mod tests {
     use super::*;
 
     fn point(depth_bias: f32) -> Scene {
-        Scene { vertices: vec![Vertex::default()], depth_bias, ..Scene::default() }
+        Scene::of([Vertex::default()]).with(|it| it.state.raster.depth_bias = depth_bias)
     }
 
     fn source(comment: &str, scenes: &[Scene]) -> String {
@@ -136,7 +137,7 @@ mod tests {
 
     #[test]
     fn scenes_before_a_new_device_are_left_out() {
-        let source = source("", &[point(0.25), Scene { projection_never_set: true, ..point(0.0) }]);
+        let source = source("", &[point(0.25), point(0.0).with(|it| it.state.transforms.projection_never_set = true)]);
         assert!(!source.contains("D3DRS_DEPTHBIAS") && !source.contains("D3DTS_PROJECTION"));
     }
 }

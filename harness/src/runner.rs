@@ -256,7 +256,7 @@ impl<'a> Runner<'a> {
         let mut pixels = Vec::new();
         for scene in scenes {
             if scene.may_be_refused() {
-                pixels.extend(scene.sample_area().pixels().map(|_| scene.target.background()));
+                pixels.extend(scene.sample_area().pixels().map(|_| scene.state.target.background()));
             } else {
                 pixels.extend(self.draw(std::slice::from_ref(scene))?);
             }

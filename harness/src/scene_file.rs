@@ -80,8 +80,8 @@ fn parse_scene(part: &str, file: &str) -> Result<Scene, String> {
     }
     let mut scene: Scene = serde_json::from_str(part).map_err(|error| located(&error, before))?;
     scene.check().map_err(|cause| refusal(&cause))?;
-    scene.vertices.shrink_to_fit();
-    scene.lighting.lights.shrink_to_fit();
+    scene.geometry.vertices.shrink_to_fit();
+    scene.state.lighting.lights.shrink_to_fit();
     Ok(scene)
 }
 

@@ -15,7 +15,7 @@ use proptest::test_runner::RngSeed;
 
 /// A scene that the driver below knows by its number.
 fn scene(number: u8) -> Scene {
-    Scene { vertices: vec![Vertex::default()], depth_bias: number.into(), ..Scene::default() }
+    Scene::of([Vertex::default()]).with(|it| it.state.raster.depth_bias = number.into())
 }
 
 fn scenes_of(name: &str) -> Option<Vec<Scene>> {
@@ -43,7 +43,7 @@ fn capture_bytes(name: &str) -> Vec<u8> {
     fs::write(&scenes, scenes_file()).unwrap();
     let mut flicker = 0;
     let draw = |scenes: &[Scene]| -> Result<Vec<Pixel>, _> {
-        match scenes.iter().map(|scene| scene.depth_bias as u32).collect::<Vec<_>>()[..] {
+        match scenes.iter().map(|scene| scene.state.raster.depth_bias as u32).collect::<Vec<_>>()[..] {
             [3, 4] => Ok(vec![[3; 4], [3; 4]]),
             [5] => Err(Mishap::Crash("the device was lost".into())),
             [6] => {

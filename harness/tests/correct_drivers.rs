@@ -63,15 +63,15 @@ fn cut_to_binary16(value: f32) -> f32 {
 
 /// The shader hands its colour to the blender as binary16, rounded towards zero.
 fn export_as_amd(scene: &Scene) -> Result<Vec<Pixel>, Mishap> {
-    if scene.target == TargetFormat::A32B32G32R32F {
+    if scene.state.target == TargetFormat::A32B32G32R32F {
         return draw_with(&[], &[], scene);
     }
     let (driver, unblended) =
-        (Driver::new(Faults::EMPTY, Quirks::EMPTY, true), [Scene { alpha_blend: None, ..scene.clone() }]);
-    let (draw, behind) = (driver.prepare(&unblended, 0), scene.target.decode(scene.target.background()));
+        (Driver::new(Faults::EMPTY, Quirks::EMPTY, true), [scene.clone().with(|it| it.state.blend.alpha_blend = None)]);
+    let (draw, behind) = (driver.prepare(&unblended, 0), scene.state.target.decode(scene.state.target.background()));
     let pixel = |at: [u32; 2]| {
         let color = draw.color(at.map(|part| part as f32)).map(cut_to_binary16);
-        draw.store(std::array::from_fn(|i| match scene.alpha_blend {
+        draw.store(std::array::from_fn(|i| match scene.state.blend.alpha_blend {
             None => color[i],
             Some(AlphaBlend::Over) => color[i] * color[3] + behind[i] * (1.0 - color[3]),
             Some(AlphaBlend::Add) => color[i] + behind[i],
@@ -92,7 +92,7 @@ fn no_fog_on_float_targets() {
     capabilities.blendable_targets.retain(|&target| !is_float(target));
     let draw: DrawScene = |scene| {
         let mut scene = scene.clone();
-        scene.fog.enable &= !is_float(scene.target);
+        scene.state.fog.enable &= !is_float(scene.state.target);
         draw_with(&[], &[], &scene)
     };
     assert_correct(&run(capabilities, draw), 700);
@@ -100,9 +100,12 @@ fn no_fog_on_float_targets() {
 
 /// Colours and factors leave the CPU as bytes, and each point that is unsettled there goes the other way.
 fn process_in_software(scene: &Scene) -> Result<Vec<Pixel>, Mishap> {
-    let mut scene = Scene { process_vertices: scene.is_fixed_function(), depth_bias: 0.0, ..scene.clone() };
-    scene.fog.range = false;
-    for o_d1 in scene.vertices.iter_mut().filter_map(|vertex| vertex.o_d1.as_mut()) {
+    let mut scene = scene.clone().with(|it| {
+        it.programs.process_vertices = scene.is_fixed_function();
+        it.state.raster.depth_bias = 0.0;
+    });
+    scene.state.fog.range = false;
+    for o_d1 in scene.geometry.vertices.iter_mut().filter_map(|vertex| vertex.o_d1.as_mut()) {
         *o_d1 = o_d1.map(|value| (value.clamp(0.0, 1.0) * 255.0).round() / 255.0);
     }
     draw_with(&[Fault::ProcessedEqualStep, Fault::SingularUnlit, Fault::InputWUsed], &[Quirk::ByteShaderFactor], &scene)
@@ -132,11 +135,11 @@ fn is_documented(light: &Light) -> bool {
 #[test]
 fn a_strict_runtime() {
     let draw: DrawScene = |scene| {
-        let fog = &scene.fog;
-        let is_valid = scene.lighting.lights.iter().all(is_documented)
+        let fog = &scene.state.fog;
+        let is_valid = scene.state.lighting.lights.iter().all(is_documented)
             && [fog.start, fog.end, fog.density].iter().all(|value| value.is_finite())
             && fog.density >= 0.0
-            && scene.vertices[0].fog_element.is_none();
+            && scene.geometry.vertices[0].fog_element.is_none();
         if is_valid { draw_with(&[], &[], scene) } else { Err(Mishap::Refused("D3DERR_INVALIDCALL".into())) }
     };
     let run = run(Capabilities::full(), draw);
@@ -148,7 +151,7 @@ fn a_strict_runtime() {
 #[test]
 fn a_refusal_of_what_is_documented_is_a_crash() {
     let refuses_range: DrawScene =
-        |scene| if scene.fog.range { Err(Mishap::Refused("no".into())) } else { draw_with(&[], &[], scene) };
+        |scene| if scene.state.fog.range { Err(Mishap::Refused("no".into())) } else { draw_with(&[], &[], scene) };
     assert!(run(Capabilities::full(), refuses_range).count(Status::Crash) > 10);
 }
 
@@ -160,7 +163,7 @@ fn a_card_from_before_shader_model_2() {
         capabilities.features.remove(&feature);
     }
     let draw: DrawScene = |scene| {
-        let on_gpu = if scene.process_vertices { Fault::ProcessedEqualStep } else { Fault::VertexSignedZ };
+        let on_gpu = if scene.programs.process_vertices { Fault::ProcessedEqualStep } else { Fault::VertexSignedZ };
         let faults = [on_gpu, Fault::InputWUsed, Fault::DepthBiasIgnored, Fault::NoOFogUnfogged, Fault::DiffuseCapped];
         draw_with(&faults, &[Quirk::ClampedBounds, Quirk::LoweredBounds], scene)
     };

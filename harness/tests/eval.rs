@@ -227,8 +227,8 @@ fn scene_files_read_back_as_written() {
     let saved = file(SCENE);
     let plain = scene_file::read(saved.path()).unwrap().remove(0);
     let mut odd = plain.clone();
-    (odd.fog.density, odd.fog.end, odd.view[3][0]) = (1e-45, f32::INFINITY, 0.1);
-    odd.lighting.lights = vec![Light::default(); 2];
+    (odd.state.fog.density, odd.state.fog.end, odd.state.transforms.view[3][0]) = (1e-45, f32::INFINITY, 0.1);
+    odd.state.lighting.lights = vec![Light::default(); 2];
     for scenes in [vec![plain.clone()], vec![odd, plain]] {
         scene_file::write(saved.path(), &scenes).unwrap();
         assert_eq!(scene_file::read(saved.path()).unwrap(), scenes);

@@ -27,7 +27,7 @@ fn draw_plain(backend: &Exec) -> Result<Vec<Pixel>, Mishap> {
 }
 
 fn draw_flat(backend: &Exec) -> Result<Vec<Pixel>, Mishap> {
-    backend.draw(&[Scene { flat_shading: true, ..Scene::default() }])
+    backend.draw(&[Scene::default().with(|it| it.state.raster.flat_shading = true)])
 }
 
 #[track_caller]

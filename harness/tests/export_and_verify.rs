@@ -85,7 +85,7 @@ fn a_capture_outlives_crashes_and_hangs_and_what_there_is_of_one_is_judged() {
     let (folder, backend) = (tempfile::tempdir().unwrap(), software("range-ignored"));
     expect(&mut fogcheck(&folder, &format!("export --out . {CASES}")), 0, "");
     let [scenes, capture] = ["fogcheck-scenes.jsonl", "capture.gz"].map(|name| folder.path().join(name));
-    let draw = |scenes: &[Scene]| match scenes[0].fog.table_mode {
+    let draw = |scenes: &[Scene]| match scenes[0].state.fog.table_mode {
         Some(FogMode::Exp) => Err(Mishap::Crash("it fell over".into())),
         Some(FogMode::Exp2) => Err(Mishap::Timeout("it hung".into())),
         _ => backend.draw(scenes),
@@ -109,14 +109,15 @@ fn a_refusal_of_one_odd_scene_excuses_no_other() {
     let (folder, faulty) = (tempfile::tempdir().unwrap(), software("fog-ignored"));
     let plain = one_case("fog.table.w.exp.perspective").unwrap().scenes()[0].clone();
     let mut odd = plain.clone();
-    odd.lighting.lights = vec![Light { kind: LightType::Point, range: f32::MAX, att0: 1.0, ..Light::default() }];
+    odd.state.lighting.lights = vec![Light { kind: LightType::Point, range: f32::MAX, att0: 1.0, ..Light::default() }];
     scene_file::write(&folder.path().join("mixed.json"), &[odd.clone(), plain]).unwrap();
     scene_file::write(&folder.path().join("odd.json"), &[odd]).unwrap();
     expect(&mut fogcheck(&folder, "export mixed.json odd.json --filter file.* --out ."), 0, "");
 
     let [scenes, capture] = ["fogcheck-scenes.jsonl", "capture"].map(|name| folder.path().join(name));
     for (refuses_all, status) in [(false, Status::Fail), (true, Status::Crash)] {
-        let draw = |scenes: &[Scene]| match refuses_all || scenes.iter().any(|scene| !scene.lighting.lights.is_empty())
+        let draw = |scenes: &[Scene]| match refuses_all
+            || scenes.iter().any(|scene| !scene.state.lighting.lights.is_empty())
         {
             true => Err(Mishap::Refused("D3DERR_INVALIDCALL".into())),
             false => faulty.draw(scenes),

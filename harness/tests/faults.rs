@@ -138,18 +138,20 @@ impl Backend for Tampering {
 #[test]
 fn an_error_of_a_thousandth_in_any_parameter_fails_and_is_not_forced_into_a_match() {
     let alterations: [fn(&mut Scene, f32); 12] = [
-        |scene, by| scene.fog.start *= by,
-        |scene, by| scene.fog.end *= by,
-        |scene, by| scene.fog.density *= by,
-        |scene, by| scene.vertices.iter_mut().for_each(|vertex| vertex.o_fog = vertex.o_fog.map(|fog| fog * by)),
-        |scene, by| scene.depth_bias *= by,
-        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.att0 *= by),
-        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.att1 *= by),
-        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.att2 *= by),
-        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.range *= by),
-        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.theta *= by),
-        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.phi *= by),
-        |scene, by| scene.lighting.lights.iter_mut().for_each(|light| light.falloff *= by),
+        |scene, by| scene.state.fog.start *= by,
+        |scene, by| scene.state.fog.end *= by,
+        |scene, by| scene.state.fog.density *= by,
+        |scene, by| {
+            scene.geometry.vertices.iter_mut().for_each(|vertex| vertex.o_fog = vertex.o_fog.map(|fog| fog * by))
+        },
+        |scene, by| scene.state.raster.depth_bias *= by,
+        |scene, by| scene.state.lighting.lights.iter_mut().for_each(|light| light.att0 *= by),
+        |scene, by| scene.state.lighting.lights.iter_mut().for_each(|light| light.att1 *= by),
+        |scene, by| scene.state.lighting.lights.iter_mut().for_each(|light| light.att2 *= by),
+        |scene, by| scene.state.lighting.lights.iter_mut().for_each(|light| light.range *= by),
+        |scene, by| scene.state.lighting.lights.iter_mut().for_each(|light| light.theta *= by),
+        |scene, by| scene.state.lighting.lights.iter_mut().for_each(|light| light.phi *= by),
+        |scene, by| scene.state.lighting.lights.iter_mut().for_each(|light| light.falloff *= by),
     ];
     for (number, alter) in alterations.into_iter().enumerate() {
         for by in [0.999, 1.001] {

@@ -28,8 +28,12 @@ fn with_little_memory(folder: &TempDir, script: &str) -> Command {
 fn large_scene() -> Scene {
     let corners = [[-4.0, -2.0, 0.5], [0.0, 6.0, 0.5], [4.0, -2.0, 0.5]];
     let area = Rect { x: 0, y: 0, width: 1024, height: 1024 };
-    let vertices = corners.map(|position| Vertex { position, ..Vertex::default() }).into();
-    Scene { viewport: area, samples: Some(area), vertices, lighting: Lighting::off(), ..Scene::default() }
+    let vertices = corners.map(|position| Vertex { position, ..Vertex::default() });
+    Scene::of(vertices).with(|it| {
+        it.state.viewport = area;
+        it.samples = Some(area);
+        it.state.lighting = Lighting::off();
+    })
 }
 
 #[test]
@@ -51,7 +55,7 @@ fn a_captures_pixels_are_not_held_in_memory() {
     // Together they have 512 MiB of pixels.
     for number in 0..32 {
         let mut scene = large_scene();
-        (scene.fog.enable, scene.fog.table_mode, scene.fog.end) =
+        (scene.state.fog.enable, scene.state.fog.table_mode, scene.state.fog.end) =
             (true, Some(FogMode::Linear), 0.1 + number as f32 / 100.0);
         let request = NamedScenes { name: format!("file.{number}").into(), scenes: vec![scene].into() };
         capture.write(Answer::new(&request, Drawn::Pixels(vec![[0, 0, 0, 255]; 1 << 20]))).unwrap();

@@ -27,13 +27,11 @@ fn scenes(exp: usize, exp2: usize) -> Vec<Scene> {
     let scene = |index: usize| {
         let mode = [(exp, FogMode::Exp), (exp2, FogMode::Exp2)].into_iter().find(|&(at, _)| at == index);
         let table_mode = Some(mode.map_or(FogMode::Linear, |(_, mode)| mode));
-        Scene {
-            viewport: Rect { x: 0, y: 0, width: 4, height: 4 },
-            vertices: corners.map(|position| Vertex { position, ..Vertex::default() }).into(),
-            lighting: Lighting::off(),
-            fog: FogState { enable: true, table_mode, end: 0.6 + index as f32 / 1e4, ..FogState::default() },
-            ..Scene::default()
-        }
+        Scene::of(corners.map(|position| Vertex { position, ..Vertex::default() })).with(|it| {
+            it.state.viewport = Rect { x: 0, y: 0, width: 4, height: 4 };
+            it.state.lighting = Lighting::off();
+            it.state.fog = FogState { enable: true, table_mode, end: 0.6 + index as f32 / 1e4, ..FogState::default() };
+        })
     };
     let mut scenes: Vec<_> = (0..COUNT).map(scene).collect();
     lay_out(&mut scenes);
@@ -66,8 +64,11 @@ fn parts_overlap_by_a_scene_unless_that_has_too_many_samples() {
 fn state_that_goes_stale_between_two_parts_is_caught() {
     let mut scenes = scenes(0, 0);
     for (index, scene) in scenes.iter_mut().enumerate() {
-        scene.fog =
-            FogState { table_mode: Some(FogMode::Linear), end: if index == 2048 { 2.0 } else { 1.0 }, ..scene.fog };
+        scene.state.fog = FogState {
+            table_mode: Some(FogMode::Linear),
+            end: if index == 2048 { 2.0 } else { 1.0 },
+            ..scene.state.fog
+        };
     }
     let Checked { row, failures, .. } = check(&software(&["stale-state"]), scenes);
     assert_eq!((row.failed_samples, failures[0].scene, &*row.detail), (1, 2048, STALE_DETAIL));
@@ -77,18 +78,18 @@ fn state_that_goes_stale_between_two_parts_is_caught() {
 fn the_worst_samples_of_all_parts_are_kept_and_a_passing_part_rules_faults_out() {
     let mut scenes = scenes(COUNT, COUNT);
     for (index, end) in [(1, 0.7), (2, 5.0), (3, 6.0), (4, 7.0), (5, 8.0), (3000, 1.0), (4500, 0.6)] {
-        scenes[index].fog.end = end;
+        scenes[index].state.fog.end = end;
     }
     let mut shaded = scenes.clone();
     for index in [1, 2, 3, 4, 5, 3000, 4500] {
-        shaded[index].pixel_shader = Some(PixelShader::Ps20);
+        shaded[index].programs.pixel_shader = Some(PixelShader::Ps20);
     }
     let backend = software(&["pixel-shader-unfogged"]);
     assert_eq!(
         Vec::from_iter(check(&backend, shaded).failures.iter().map(|failure| failure.scene)),
         [4500, 1, 3000, 2, 3]
     );
-    scenes[..2048].iter_mut().for_each(|scene| scene.pixel_shader = Some(PixelShader::Ps20));
+    scenes[..2048].iter_mut().for_each(|scene| scene.programs.pixel_shader = Some(PixelShader::Ps20));
     assert_eq!(check(&backend, scenes).row.fault, "pixel-shader-unfogged");
 }
 
@@ -97,8 +98,8 @@ fn an_unusual_answer_in_a_later_part_is_the_one_recorded() {
     let mut scenes = scenes(0, 0);
     for (index, scene) in scenes.iter_mut().enumerate() {
         let density = if index < 4500 { -1e-6 } else { -0.5 };
-        scene.fog = FogState { table_mode: Some(FogMode::Exp), density, ..scene.fog };
-        scene.vertices.iter_mut().for_each(|vertex| vertex.diffuse = Some(Argb(0xff40_4040)));
+        scene.state.fog = FogState { table_mode: Some(FogMode::Exp), density, ..scene.state.fog };
+        scene.geometry.vertices.iter_mut().for_each(|vertex| vertex.diffuse = Some(Argb(0xff40_4040)));
     }
     let row = check(&software(&["no-clamp"]), scenes).row;
     assert_eq!((row.status, &*row.fault, row.undecided_samples), (Status::Info, "no-clamp", COUNT as u64));
@@ -107,8 +108,9 @@ fn an_unusual_answer_in_a_later_part_is_the_one_recorded() {
 #[test]
 fn a_page_ends_where_a_viewport_meets_an_earlier_one() {
     let lengths = |places: &[[u32; 4]]| {
-        let at =
-            |&[x, y, width, height]: &[u32; 4]| Scene { viewport: Rect { x, y, width, height }, ..Scene::default() };
+        let at = |&[x, y, width, height]: &[u32; 4]| {
+            Scene::default().with(|it| it.state.viewport = Rect { x, y, width, height })
+        };
         Vec::from_iter(pages(&Vec::from_iter(places.iter().map(at))).map(|page| page.scenes.len()))
     };
     assert_eq!(lengths(&[[0, 0, 33, 33], [33, 0, 5, 40], [0, 33, 33, 1]]), [3]);
@@ -164,7 +166,7 @@ fn one_part_that_crashes_or_is_skipped_speaks_for_the_case() {
     let row = check(&backend, scenes.clone()).row;
     assert_eq!((row.status, row.samples, &*row.detail), (Status::Crash, 0, "crash 0"));
     assert_eq!(crashes.load(Ordering::Relaxed), 1);
-    scenes[3000].target = TargetFormat::R5G6B5;
+    scenes[3000].state.target = TargetFormat::R5G6B5;
     assert_eq!(check(&backend, scenes).row.status, Status::Skip);
 }
 

@@ -113,26 +113,25 @@ impl Row {
 
     fn scene(&self) -> Scene {
         let is_float = self.text("rt_format") == Some("A32B32G32R32F");
-        Scene {
-            target: if is_float { TargetFormat::A32B32G32R32F } else { TargetFormat::A8R8G8B8 },
-            viewport: Rect { x: 0, y: 0, width: 640, height: 480 },
-            vertex_type: self.named("vertex_type").unwrap_or(VertexType::Xyz),
-            vertices: (0..3).filter_map(|index| self.vertex(index)).collect(),
-            world: self.matrix("world"),
-            view: self.matrix("view"),
-            projection: self.matrix("projection"),
-            fog: self.fog().unwrap_or_default(),
-            lighting: self.lighting().unwrap_or(Lighting { enable: self.flag("lighting"), ..Lighting::default() }),
-            specular_enable: self.flag("specular_enable"),
-            flat_shading: self.text("shade_mode") == Some("FLAT"),
-            z_enable: self.flag("z_enable"),
-            depth_bias: self.float("depth_bias").unwrap_or(0.0),
-            clipping: self.flag("clipping"),
-            vertex_shader: self.named("vs"),
-            pixel_shader: self.named("ps"),
-            srgb_write: self.flag("srgb_write"),
-            ..Scene::default()
-        }
+        Scene::of((0..3).filter_map(|index| self.vertex(index)).collect::<Vec<_>>()).with(|it| {
+            it.state.target = if is_float { TargetFormat::A32B32G32R32F } else { TargetFormat::A8R8G8B8 };
+            it.state.viewport = Rect { x: 0, y: 0, width: 640, height: 480 };
+            it.geometry.vertex_type = self.named("vertex_type").unwrap_or(VertexType::Xyz);
+            it.state.transforms.world = self.matrix("world");
+            it.state.transforms.view = self.matrix("view");
+            it.state.transforms.projection = self.matrix("projection");
+            it.state.fog = self.fog().unwrap_or_default();
+            it.state.lighting =
+                self.lighting().unwrap_or(Lighting { enable: self.flag("lighting"), ..Lighting::default() });
+            it.state.blend.specular_enable = self.flag("specular_enable");
+            it.state.raster.flat_shading = self.text("shade_mode") == Some("FLAT");
+            it.state.raster.z_enable = self.flag("z_enable");
+            it.state.raster.depth_bias = self.float("depth_bias").unwrap_or(0.0);
+            it.state.raster.clipping = self.flag("clipping");
+            it.programs.vertex_shader = self.named("vs");
+            it.programs.pixel_shader = self.named("ps");
+            it.state.blend.srgb_write = self.flag("srgb_write");
+        })
     }
 
     /// Whether `pixel` is within the row's tolerance of the result in the columns that start with `prefix`.

@@ -124,8 +124,16 @@ fn fuzzing_shrinks_a_failure_to_a_scene_that_run_accepts() {
     let [file] = &files[..] else { panic!("{files:?}") };
     let scenes = fogcheck::scene_file::read(file).unwrap();
     let [scene] = &scenes[..] else { panic!("{scenes:?}") };
-    assert!(scene.fog.range && scene.sample_area().area() == 1 && scene.vertices[0].specular.is_none(), "{scene:#?}");
-    assert!(scene.texture.is_none() && scene.pixel_shader.is_none() && scene.lighting.lights.is_empty(), "{scene:#?}");
+    assert!(
+        scene.state.fog.range && scene.sample_area().area() == 1 && scene.geometry.vertices[0].specular.is_none(),
+        "{scene:#?}"
+    );
+    assert!(
+        scene.state.blend.texture.is_none()
+            && scene.programs.pixel_shader.is_none()
+            && scene.state.lighting.lights.is_empty(),
+        "{scene:#?}"
+    );
     expect(&mut fogcheck(&folder, "run found --filter file.* --fault range-ignored"), 1, "1 fail");
     expect(&mut fogcheck(&folder, "run found --filter file.*"), 0, "1 pass");
 }

@@ -73,7 +73,7 @@ fn a_stored_run_remembers_that_the_device_lacked_w_fog() {
 
 #[test]
 fn a_pixel_that_was_not_drawn_is_reported_as_such() {
-    let row = row(CASE, |_| (), |scenes, pixels| pixels.fill(scenes[0].target.background()));
+    let row = row(CASE, |_| (), |scenes, pixels| pixels.fill(scenes[0].state.target.background()));
     assert_eq!((row.status, row.kind, &*row.detail), (Status::Fail, Some(Kind::Rule), "some pixels were not drawn"));
 }
 

@@ -44,9 +44,9 @@ fn refusal(dll: &Path) -> String {
 
 fn draw_triangle(backend: &dyn Backend) -> Vec<Pixel> {
     let vertex = |position| Vertex { position, diffuse: Some(Argb(0xff10_2030)), ..Vertex::default() };
-    let vertices = [[-1.0, -1.0, 0.5], [0.0, 1.0, 0.5], [1.0, -1.0, 0.5]].map(vertex).into();
+    let vertices = [[-1.0, -1.0, 0.5], [0.0, 1.0, 0.5], [1.0, -1.0, 0.5]].map(vertex);
     let lighting = Lighting { enable: false, ..Lighting::default() };
-    backend.draw(&[Scene { vertices, lighting, ..Scene::default() }]).unwrap()
+    backend.draw(&[Scene::of(vertices).with(|it| it.state.lighting = lighting)]).unwrap()
 }
 
 const TRIANGLE: [Pixel; 1] = [[0x10, 0x20, 0x30, 0xff]];

@@ -1,11 +1,11 @@
 //! The two answers for a single formula: its reference, and the values that a profile accepts.
 
-use crate::expectation::other_answers;
+use crate::bounds::Bounds;
 use crate::forks::Forks;
 use crate::interval::Interval;
 use crate::number::Number;
 use crate::pipeline::{Trail, note_formula, table_factor, vertex_factor};
-use crate::profile::Bounds;
+use crate::quirk::other_answers;
 use crate::reference::batch;
 use crate::{Fog, FogMode, FogStage, Formula, Profile, Quirks, Range, Rule, Set, Setting, reference};
 

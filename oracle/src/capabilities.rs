@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{LightType, PixelShader, VertexShader, VertexType};
-use crate::{FormulaKind, Scene, Source, TargetFormat};
+use crate::scene::*;
+use crate::{FormulaKind, Source, TargetFormat};
 
 /// One capability of a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -132,17 +132,20 @@ impl Scene {
     /// The first thing that this valid scene needs and the device lacks, in words.
     pub fn missing_capability(&self, device: &Capabilities) -> Option<String> {
         use TargetFormat::{A8R8G8B8, R5G6B5, X8R8G8B8};
-        let is_table = matches!(Source::of(self), Source::Table(_));
+        let State { target, second_target: _, viewport: _, transforms, fog: _, lighting, raster: _, blend } =
+            &self.state;
+        let source = Source::of(self);
+        let is_table = matches!(source, Source::Table(_));
         // A device that claims vertex fog has it on the display's own formats at least.
-        let is_display_format = matches!(self.target, A8R8G8B8 | X8R8G8B8 | R5G6B5);
-        let needs_blending = self.alpha_blend.is_some() || is_table || (self.is_fogged() && !is_display_format);
-        let takes_w = is_table && !self.has_affine_projection() && device.has(Feature::WFog);
-        let has_input_w = self.is_fixed_function() && self.vertex_type == VertexType::Xyzw;
-        if !device.targets.contains(&self.target) {
-            Some(format!("the target format {:?}", self.target))
-        } else if needs_blending && !device.blendable_targets.contains(&self.target) {
-            Some(format!("post-pixel-shader blending on {:?}", self.target))
-        } else if self.is_lit() && self.lighting.lights.len() > device.max_lights as usize {
+        let is_display_format = matches!(target, A8R8G8B8 | X8R8G8B8 | R5G6B5);
+        let needs_blending = blend.alpha_blend.is_some() || is_table || (source.is_fogged() && !is_display_format);
+        let takes_w = is_table && !transforms.has_affine_projection() && device.has(Feature::WFog);
+        let has_input_w = self.is_fixed_function() && self.geometry.vertex_type == VertexType::Xyzw;
+        if !device.targets.contains(target) {
+            Some(format!("the target format {target:?}"))
+        } else if needs_blending && !device.blendable_targets.contains(target) {
+            Some(format!("post-pixel-shader blending on {target:?}"))
+        } else if self.is_lit() && lighting.lights.len() > device.max_lights as usize {
             Some(format!("more than {} active lights", device.max_lights))
         } else if has_input_w && (device.software_vertex_processing || !device.has(Feature::Ps30)) {
             Some(
@@ -158,34 +161,40 @@ impl Scene {
     }
 
     fn features(&self, device: &Capabilities) -> impl Iterator<Item = Feature> {
-        let source = Source::of(self);
-        let is_fogged = self.is_fogged();
+        // A field that is passed over needs nothing of a device, or nothing that the others don't.
+        let Scene { state, programs, geometry, route: Route { set_by: _ }, samples: _ } = self;
+        let Transforms { world: _, second_world, view: _, projection: _, projection_never_set: _ } = state.transforms;
+        let RasterState { flat_shading: _, z_enable: _, depth_bias, clipping: _, point_sprite: _ } = state.raster;
+        let BlendState { texture: _, specular_enable, alpha_blend: _, srgb_write } = state.blend;
+        let Programs { vertex_shader, process_vertices, pixel_shader, show_specular_alpha: _, o_depth: _ } = *programs;
+        let Geometry { topology, vertex_type: _, vertices } = geometry;
+        let (source, is_fogged) = (Source::of(self), Source::of(self).is_fogged());
         let (is_table, is_vertex) = (matches!(source, Source::Table(_)), matches!(source, Source::Vertex(_)));
-        let takes_z = self.has_affine_projection() || !device.has(Feature::WFog);
+        let takes_z = state.transforms.has_affine_projection() || !device.has(Feature::WFog);
         let needs = [
             (Feature::FogTable, is_table),
             (Feature::ZFog, is_table && takes_z),
             (Feature::FogVertex, is_vertex),
-            (Feature::FogRange, is_vertex && self.fog.range),
+            (Feature::FogRange, is_vertex && state.fog.range),
             (Feature::FogGouraud, is_fogged && !is_table),
-            (Feature::LineFog, is_fogged && self.vertices.len() == 2),
-            (Feature::PointsAndLines, self.vertices.len() < 3),
-            (Feature::FogInFvf, self.vertices[0].fog_element.is_some()),
-            (Feature::DepthBias, self.depth_bias != 0.0),
+            (Feature::LineFog, is_fogged && *topology == Topology::LineList),
+            (Feature::PointsAndLines, *topology != Topology::TriangleList),
+            (Feature::FogInFvf, vertices[0].fog_element.is_some()),
+            (Feature::DepthBias, depth_bias != 0.0),
             (Feature::PositionalLights, self.uses(FormulaKind::Attenuation)),
             (Feature::DirectionalLights, self.has_light(LightType::Directional)),
-            (Feature::LocalViewer, self.is_lit() && self.specular_enable && self.lighting.local_viewer),
-            (Feature::VertexBlending, self.second_world.is_some()),
-            (Feature::SecondTarget, self.second_target),
-            (Feature::SrgbWrite, self.srgb_write),
-            (Feature::ProcessVertices, self.process_vertices),
-            (Feature::Vs11, self.vertex_shader == Some(VertexShader::Vs11)),
-            (Feature::Vs20, self.vertex_shader == Some(VertexShader::Vs20)),
-            (Feature::Vs30, self.vertex_shader == Some(VertexShader::Vs30)),
-            (Feature::Ps11, self.pixel_shader == Some(PixelShader::Ps11)),
-            (Feature::Ps14, self.pixel_shader == Some(PixelShader::Ps14)),
-            (Feature::Ps20, self.pixel_shader == Some(PixelShader::Ps20)),
-            (Feature::Ps30, self.pixel_shader == Some(PixelShader::Ps30)),
+            (Feature::LocalViewer, self.is_lit() && specular_enable && state.lighting.local_viewer),
+            (Feature::VertexBlending, second_world.is_some()),
+            (Feature::SecondTarget, state.second_target),
+            (Feature::SrgbWrite, srgb_write),
+            (Feature::ProcessVertices, process_vertices),
+            (Feature::Vs11, vertex_shader == Some(VertexShader::Vs11)),
+            (Feature::Vs20, vertex_shader == Some(VertexShader::Vs20)),
+            (Feature::Vs30, vertex_shader == Some(VertexShader::Vs30)),
+            (Feature::Ps11, pixel_shader == Some(PixelShader::Ps11)),
+            (Feature::Ps14, pixel_shader == Some(PixelShader::Ps14)),
+            (Feature::Ps20, pixel_shader == Some(PixelShader::Ps20)),
+            (Feature::Ps30, pixel_shader == Some(PixelShader::Ps30)),
         ];
         needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature))
     }

@@ -2,12 +2,14 @@
 
 use std::cell::OnceCell;
 
+use crate::bounds::FP32;
 use crate::forks::Forks;
 use crate::interval::Interval;
-use crate::pipeline::{Pipeline, Shaded, Trail};
-use crate::profile::FP32;
+use crate::pipeline::{self, PixelStage, Shaded, Trail};
+use crate::quirk::other_answers;
+use crate::scene::{Draw, Rect, StateRoute};
 use crate::undefined::ANY_FACTOR;
-use crate::{FogMode, Grade, Pixel, Quirk, Quirks, Range, Rule, Scene, Set, Setting, Source, Undefined};
+use crate::{FogMode, Grade, Pixel, Quirks, Range, Rule, Scene, Set, Setting, Source, TargetFormat, Undefined};
 
 /// One way for a pixel to be right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,28 +74,31 @@ pub struct Steps {
 
 /// A scene under one set of quirks.
 struct Candidate<'a> {
-    reference: Pipeline<'a, f32>,
+    reference: PixelStage<'a, f32>,
     /// One pipeline for each way through the doubtful branches; none under the exact profile.
-    bounded: Vec<Pipeline<'a, Interval>>,
+    bounded: Vec<PixelStage<'a, Interval>>,
     trail: Trail,
     is_open: bool,
 }
 
 impl<'a> Candidate<'a> {
-    fn new(scene: &'a Scene, setting: &Setting, quirks: Quirks) -> Self {
+    fn new(draw: Draw<'a>, setting: &Setting, quirks: Quirks) -> Self {
         let setting = Setting { quirks, ..*setting };
         let mut trail = Trail::new(&FP32, setting);
-        let reference = Pipeline::new(scene, &mut trail, &mut Forks::default());
+        let reference = pipeline::prepare(draw, &mut trail, &mut Forks::default());
+        if let Err(cause) = draw.check_finite(trail.rules) {
+            trail.meet(Rule::NonFinite);
+            trail.undefined = Some(cause);
+        }
         let bounded = match setting.profile.bounds() {
-            Some(bounds) => Forks::outcomes(|forks| Pipeline::new(scene, &mut Trail::new(bounds, setting), forks)),
+            Some(bounds) => Forks::outcomes(|forks| pipeline::prepare(draw, &mut Trail::new(bounds, setting), forks)),
             None => Some(Vec::new()),
         };
         let is_open = bounded.is_none() || trail.rules.iter().any(|rule| rule.grade == Grade::Open);
         Self { reference, bounded: bounded.unwrap_or_default(), trail, is_open }
     }
 
-    fn ways(&self, scene: &Scene, at: [u32; 2]) -> impl Iterator<Item = Way> {
-        let target = scene.target;
+    fn ways(&self, target: TargetFormat, at: [u32; 2]) -> impl Iterator<Item = Way> {
         let color = self.reference.shade(at).color;
         let reference = target.encode(color.map(|value| if value.is_nan() { f32::NAN } else { value }));
         let bounded = self.bounded.iter().map(move |pipeline| {
@@ -124,16 +129,14 @@ impl Way {
 /// The expected pixels of one scene.
 ///
 /// ```
-/// use fogcheck_oracle::scene::{Argb, FogState, Lighting, Vertex};
+/// use fogcheck_oracle::scene::Vertex;
 /// use fogcheck_oracle::{Expectation, FogMode, Outcome, Scene, Setting};
 ///
 /// let corner = |x, y| Vertex { position: [x, y, 0.25], ..Vertex::default() };
-/// let scene = Scene {
-///     vertices: vec![corner(-1.0, -1.0), corner(0.0, 1.0), corner(1.0, -1.0)],
-///     fog: FogState { enable: true, table_mode: Some(FogMode::Linear), color: Argb(0), ..FogState::default() },
-///     lighting: Lighting::off(),
-///     ..Scene::default()
-/// };
+/// let mut scene = Scene::of([corner(-1.0, -1.0), corner(0.0, 1.0), corner(1.0, -1.0)]);
+/// scene.state.lighting.enable = false;
+/// scene.state.fog.enable = true;
+/// scene.state.fog.table_mode = Some(FogMode::Linear);
 /// scene.check()?;
 /// let expected = Expectation::new(&scene, Setting::default());
 /// assert_eq!(expected.sample([32, 32]).reference, [191, 191, 191, 255]);
@@ -141,7 +144,8 @@ impl Way {
 /// # Ok::<(), fogcheck_oracle::scene::SceneError>(())
 /// ```
 pub struct Expectation<'a> {
-    scene: &'a Scene,
+    draw: Draw<'a>,
+    sample_area: Rect,
     setting: Setting,
     usual: Candidate<'a>,
     /// Worked out only when the usual candidate rejects a pixel.
@@ -151,7 +155,10 @@ pub struct Expectation<'a> {
 impl<'a> Expectation<'a> {
     /// Runs the vertex stage of a scene, which must pass [`Scene::validate`].
     pub fn new(scene: &'a Scene, setting: Setting) -> Self {
-        Self { scene, setting, usual: Candidate::new(scene, &setting, setting.quirks), others: OnceCell::new() }
+        let mut usual = Candidate::new(scene.draw(), &setting, setting.quirks);
+        // A route changes no pixel, but a rule says so.
+        usual.trail.when(scene.route.set_by != StateRoute::Calls, Rule::CurrentState);
+        Self { draw: scene.draw(), sample_area: scene.sample_area(), setting, usual, others: OnceCell::new() }
     }
 
     /// The rules that bear on the scene.
@@ -168,7 +175,11 @@ impl<'a> Expectation<'a> {
     pub fn sample(&self, at: [u32; 2]) -> Sample {
         let hull =
             |a: Sample, b: Sample| Sample { accepted: [0, 1, 2, 3].map(|i| a.accepted[i].hull(b.accepted[i])), ..a };
-        self.usual.ways(self.scene, at).map(|way| way.sample).reduce(hull).expect("a candidate has at least one sample")
+        self.usual
+            .ways(self.draw.state.target, at)
+            .map(|way| way.sample)
+            .reduce(hull)
+            .expect("a candidate has at least one sample")
     }
 
     /// Every way for a pixel to be right, those under the setting's own quirks first.
@@ -178,26 +189,24 @@ impl<'a> Expectation<'a> {
 
     fn ways(&self, at: [u32; 2]) -> impl Iterator<Item = Way> {
         let others = std::iter::once_with(|| self.others.get_or_init(|| self.other_candidates())).flatten();
-        std::iter::once(&self.usual).chain(others).flat_map(move |candidate| candidate.ways(self.scene, at))
+        std::iter::once(&self.usual).chain(others).flat_map(move |candidate| candidate.ways(self.draw.state.target, at))
     }
 
     /// What to change in the scene, if a pixel of it is [`Outcome::Undecided`].
     pub fn why_undecided(&self, at: [u32; 2]) -> Undefined {
         let trail = &self.usual.trail;
         // A light with a bad field often goes on to divide by zero, so the field comes first.
-        let cause = trail.rules.iter().find_map(|rule| self.scene.cause_of(rule)).or(trail.undefined.clone());
+        let cause = trail.rules.iter().find_map(|rule| self.draw.cause_of(rule)).or(trail.undefined.clone());
         cause.unwrap_or_else(|| match self.ways(at).find(|way| way.takes_any_factor || way.takes_any_color()) {
             _ if self.is_open() => {
                 Undefined::new("lighting.lights", "has too many lights within rounding of a range or a cone's edge")
             }
             Some(Way { takes_any_factor: true, .. }) => {
-                let is_linear = Source::of(self.scene).mode() == Some(FogMode::Linear);
+                let is_linear = self.draw.source().mode() == Some(FogMode::Linear);
                 let field = if is_linear { "fog.end - fog.start" } else { "fog.density" };
                 Undefined::new(field, ANY_FACTOR)
             }
-            Some(_) if self.scene.is_lit() => {
-                Undefined::new("lighting", "has values that let rounding give any colour")
-            }
+            Some(_) if self.draw.is_lit() => Undefined::new("lighting", "has values that let rounding give any colour"),
             _ => Undefined::new("vertices", "lie where rounding and clipping decide what is drawn"),
         })
     }
@@ -205,18 +214,18 @@ impl<'a> Expectation<'a> {
     /// The unsettled questions that the scene's verdict leans on: another answer to each would give another pixel, and
     /// both are accepted. The corners and the middle of the samples speak for all of them.
     pub fn leans_on(&self) -> Set<Rule> {
-        let (scene, area) = (self.scene, self.scene.sample_area());
+        let (target, area) = (self.draw.state.target, self.sample_area);
         let (right, bottom) = (area.right() - 1, area.bottom() - 1);
         let places = [area.centre(), [area.x, area.y], [right, area.y], [area.x, bottom], [right, bottom]];
         let places = &places[..if area.area() == 1 { 1 } else { places.len() }];
         let mut rules = self.usual.trail.widened_by;
         for quirk in self.usual.trail.asked.iter().filter(|quirk| !quirk.is_variant()) {
             let setting = Setting { quirks: self.setting.quirks.toggled(quirk), ..self.setting };
-            let other = Pipeline::<f32>::new(scene, &mut Trail::new(&FP32, setting), &mut Forks::default());
+            let other = pipeline::prepare::<f32>(self.draw, &mut Trail::new(&FP32, setting), &mut Forks::default());
             let is_apart = |&at: &[u32; 2]| {
                 let color = other.shade(at).color;
                 color != self.usual.reference.shade(at).color && {
-                    let (pixel, accepted) = (scene.target.decode(scene.target.encode(color)), self.sample(at).accepted);
+                    let (pixel, accepted) = (target.decode(target.encode(color)), self.sample(at).accepted);
                     (0..4).any(|i| !accepted[i].contains(pixel[i]))
                 }
             };
@@ -229,7 +238,7 @@ impl<'a> Expectation<'a> {
 
     /// Judges the pixel that an implementation drew at `at`.
     pub fn judge(&self, at: [u32; 2], pixel: Pixel) -> Verdict {
-        let target = self.scene.target;
+        let target = self.draw.state.target;
         let actual = target.decode(pixel);
         let mut nearest: Option<Verdict> = None;
         for way @ Way { sample, .. } in self.ways(at) {
@@ -263,7 +272,7 @@ impl<'a> Expectation<'a> {
             accepted: bounded.iter().filter_map(pick).map(Range::of).fold(Range::exactly(reference), Range::hull),
         };
         Steps {
-            source: Source::of(self.scene),
+            source: self.draw.source(),
             distance: reference.distance.map(|distance| step(distance, &|shaded| shaded.distance)),
             factor: reference.factor.map(|factor| step(factor, &|shaded| shaded.factor)),
             unfogged: [0, 1, 2, 3].map(|i| step(reference.unfogged[i], &|shaded| Some(shaded.unfogged[i]))),
@@ -273,26 +282,9 @@ impl<'a> Expectation<'a> {
 
     fn other_candidates(&self) -> Vec<Candidate<'a>> {
         other_answers(self.setting.quirks, self.usual.trail.asked, |quirks| {
-            let candidate = Candidate::new(self.scene, &self.setting, quirks);
+            let candidate = Candidate::new(self.draw, &self.setting, quirks);
             let asked = candidate.trail.asked;
             (candidate, asked)
         })
     }
-}
-
-/// Calls `run` with every other way to answer the unsettled questions that come up. `asked` came up with `usual`, and
-/// `run` returns those that come up in its turn.
-pub(crate) fn other_answers<T>(usual: Quirks, asked: Quirks, mut run: impl FnMut(Quirks) -> (T, Quirks)) -> Vec<T> {
-    let (mut tried, mut pending, mut results) = (vec![usual], vec![(usual, asked)], Vec::new());
-    while let Some((quirks, asked)) = pending.pop() {
-        for other in asked.iter().filter(|&quirk| !Quirk::is_variant(quirk)).map(|quirk| quirks.toggled(quirk)) {
-            if !tried.contains(&other) {
-                let (result, asked) = run(other);
-                tried.push(other);
-                pending.push((other, asked));
-                results.push(result);
-            }
-        }
-    }
-    results
 }

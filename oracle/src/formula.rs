@@ -35,6 +35,11 @@ impl FogMode {
             Self::Linear => 3,
         }
     }
+
+    /// The mode with this `D3DFOGMODE`.
+    pub fn from_code(code: u32) -> Option<Self> {
+        Self::ALL.into_iter().find(|mode| mode.code() == code)
+    }
 }
 
 /// Where a fog formula runs. The stages' references differ only when start equals end; what they accept differs more.

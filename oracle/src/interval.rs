@@ -3,9 +3,11 @@
 //! What runs for every channel of every sample is inlined, here and in its callers: passing the ends through memory
 //! costs more than the arithmetic.
 
+pub mod formulas;
+
 use std::ops::{Add, Mul, Neg, Sub};
 
-use crate::profile::Unit;
+use crate::bounds::Unit;
 
 /// The values that a computation may have reached. Its ends are numbers of its unit.
 #[derive(Clone, Copy, Debug)]
@@ -57,8 +59,12 @@ impl Interval {
         Self::between(low, high, self.unit)
     }
 
-    pub fn constant(self, value: f64) -> Self {
-        self.span(value, value)
+    pub fn constant(self, value: impl Into<f64> + Copy) -> Self {
+        self.span(value.into(), value.into())
+    }
+
+    pub fn limits(self) -> [f64; 2] {
+        [self.low, self.high]
     }
 
     pub fn anything(self) -> Self {

@@ -22,6 +22,7 @@
 #![warn(missing_docs)]
 
 mod accepted;
+pub mod bounds;
 mod capabilities;
 mod citation;
 mod expectation;
@@ -37,15 +38,16 @@ mod profile;
 mod quirk;
 mod range;
 pub mod reference;
+mod refusal;
 mod rule;
 pub mod scene;
 mod set;
 mod setting;
-mod shipped;
 mod source;
 #[cfg(test)]
 mod tests;
 mod undefined;
+mod weights;
 
 pub use accepted::Accepted;
 pub use capabilities::{Capabilities, Feature};

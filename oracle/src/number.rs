@@ -2,11 +2,12 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+use crate::bounds::{BYTE, Unit};
 use crate::forks::Forks;
-use crate::interval::Interval;
-use crate::pipeline::Weights;
-use crate::profile::{BYTE, Unit};
-use crate::{Attenuation, Fog, FogMode, Spot, reference, shipped};
+use crate::interval::{Interval, formulas};
+use crate::scene::Argb;
+use crate::weights::Weights;
+use crate::{Attenuation, Fog, FogMode, Spot, reference};
 
 pub(crate) trait Number:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
@@ -41,6 +42,14 @@ pub(crate) trait Number:
     fn attenuation(self, light: &Attenuation, forks: &mut Forks) -> Self;
     fn spot_factor(self, spot: &Spot, forks: &mut Forks) -> Self;
     fn blend(self, color: Self, fog_color: Self) -> Self;
+
+    /// A `D3DCOLOR` on this number's unit, divided by 255 or multiplied by its reciprocal.
+    fn unpack(self, color: Argb) -> [Self; 4] {
+        color.rgba().map(|byte| {
+            let byte = f32::from(byte);
+            self.like(byte / 255.0).or(self.like(byte) * self.like(1.0 / 255.0)).saturate()
+        })
+    }
 
     fn saturate(self) -> Self {
         self.limit(0.0, 1.0)
@@ -146,7 +155,7 @@ impl Number for Interval {
     }
 
     fn like(self, value: f32) -> Self {
-        Self::new(value, self.unit)
+        self.constant(value)
     }
 
     fn on(self, unit: &'static Unit) -> Self {
@@ -154,7 +163,7 @@ impl Number for Interval {
     }
 
     fn ends(self) -> [f64; 2] {
-        [self.low, self.high]
+        self.limits()
     }
 
     fn or(self, other: Self) -> Self {
@@ -183,7 +192,7 @@ impl Number for Interval {
     }
 
     fn pow(self, exponent: f32) -> Self {
-        shipped::power(self, exponent)
+        formulas::power(self, exponent)
     }
 
     fn sum(terms: &[Self]) -> Self {
@@ -206,19 +215,19 @@ impl Number for Interval {
     }
 
     fn fog_curve(self, fog: &Fog) -> Self {
-        shipped::fog_curve(fog, self)
+        formulas::fog_curve(fog, self)
     }
 
     fn attenuation(self, light: &Attenuation, forks: &mut Forks) -> Self {
-        shipped::attenuation(light, self, forks)
+        formulas::attenuation(light, self, forks)
     }
 
     fn spot_factor(self, spot: &Spot, forks: &mut Forks) -> Self {
-        shipped::spot_factor(spot, self, forks)
+        formulas::spot_factor(spot, self, forks)
     }
 
     #[inline(always)]
     fn blend(self, color: Self, fog_color: Self) -> Self {
-        shipped::blend(self, color, fog_color)
+        formulas::blend(self, color, fog_color)
     }
 }

@@ -101,3 +101,20 @@ impl Quirk {
         !self.ruled_out_by.is_some_and(|feature| capabilities.has(feature))
     }
 }
+
+/// Calls `run` with every other way to answer the unsettled questions that come up. `asked` came up with `usual`, and
+/// `run` returns those that come up in its turn.
+pub(crate) fn other_answers<T>(usual: Quirks, asked: Quirks, mut run: impl FnMut(Quirks) -> (T, Quirks)) -> Vec<T> {
+    let (mut tried, mut pending, mut results) = (vec![usual], vec![(usual, asked)], Vec::new());
+    while let Some((quirks, asked)) = pending.pop() {
+        for other in asked.iter().filter(|&quirk| !Quirk::is_variant(quirk)).map(|quirk| quirks.toggled(quirk)) {
+            if !tried.contains(&other) {
+                let (result, asked) = run(other);
+                tried.push(other);
+                pending.push((other, asked));
+                results.push(result);
+            }
+        }
+    }
+    results
+}

@@ -3,8 +3,8 @@
 use half::f16;
 
 use crate::Encoding;
+use crate::bounds::EXPORT_FRACTION_BITS;
 use crate::interval::Interval;
-use crate::profile::EXPORT_FRACTION_BITS;
 
 /// The values from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq)]

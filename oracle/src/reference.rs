@@ -16,15 +16,8 @@ mod tests;
 
 use crate::{Attenuation, Fog, FogMode, Spot};
 use elementary::Math;
-
-/// The only NaN that these functions return: `0x7fc00000`.
-///
-/// ```
-/// use fogcheck_oracle::reference;
-///
-/// assert_eq!(reference::blend(0.5, -f32::NAN, 1.0).to_bits(), reference::NAN.to_bits());
-/// ```
-pub const NAN: f32 = f32::from_bits(0x7fc0_0000);
+pub use rounding::NAN;
+use rounding::or_else;
 
 /// The fog factor at `distance`, clamped to 0..1. The distance keeps its sign.
 ///
@@ -111,10 +104,4 @@ pub fn range_distance(position: [f32; 3]) -> f32 {
 /// ```
 pub fn power(base: f32, exponent: f32) -> f32 {
     or_else(fast::power(base, exponent), || slow::power(base, exponent))
-}
-
-/// The fast path's answer or, where it has none, the slow path's.
-#[inline(always)]
-fn or_else(fast: f32, slow: impl FnOnce() -> f32) -> f32 {
-    if fast.is_nan() { slow() } else { fast }
 }

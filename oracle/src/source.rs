@@ -1,6 +1,6 @@
 //! Where the fog factor comes from.
 
-use crate::scene::{IDENTITY, LightType, PixelShader, VertexType};
+use crate::scene::{Draw, FogState, LightType, PixelShader, VertexType};
 use crate::{FogMode, FormulaKind, Rule, Scene};
 
 /// Where a scene's fog factor comes from.
@@ -27,20 +27,14 @@ pub enum Source {
 }
 
 impl Source {
-    /// The source in a valid scene: the first arm that applies.
+    /// The source in a valid scene.
     pub fn of(scene: &Scene) -> Self {
-        let vertex = &scene.vertices[0];
-        match (scene.fog.table_mode, scene.vertex_shader, scene.fog.vertex_mode) {
-            _ if !scene.fog.enable => Self::Disabled,
-            _ if scene.pixel_shader == Some(PixelShader::Ps30) => Self::ShaderModel3,
-            (Some(mode), _, _) => Self::Table(mode),
-            _ if scene.vertex_type == VertexType::XyzRhw => Self::Pretransformed,
-            (_, Some(_), _) if vertex.o_fog.is_some() => Self::OFog,
-            (_, Some(_), _) if vertex.o_d1.is_some() => Self::OD1,
-            (_, Some(_), _) => Self::Unwritten,
-            (_, _, Some(mode)) => Self::Vertex(mode),
-            (None, None, None) => Self::SpecularAlpha,
-        }
+        scene.draw().source()
+    }
+
+    /// Whether Direct3D blends fog into the pixels.
+    pub(crate) fn is_fogged(self) -> bool {
+        !matches!(self, Self::Disabled | Self::ShaderModel3)
     }
 
     /// The formula that makes the factor, if one does.
@@ -67,35 +61,67 @@ impl Source {
     }
 }
 
-impl Scene {
-    /// Whether fixed function transforms and lights the vertices.
-    pub fn is_fixed_function(&self) -> bool {
-        self.vertex_shader.is_none() && self.vertex_type != VertexType::XyzRhw
+impl Draw<'_> {
+    /// The first arm that applies.
+    pub fn source(self) -> Source {
+        let FogState { enable, color: _, table_mode, vertex_mode, start: _, end: _, density: _, range: _ } =
+            self.state.fog;
+        let vertex = &self.geometry.vertices[0];
+        match (table_mode, self.programs.vertex_shader, vertex_mode) {
+            _ if !enable => Source::Disabled,
+            _ if self.programs.pixel_shader == Some(PixelShader::Ps30) => Source::ShaderModel3,
+            (Some(mode), _, _) => Source::Table(mode),
+            _ if self.is_pretransformed() => Source::Pretransformed,
+            (_, Some(_), _) if vertex.o_fog.is_some() => Source::OFog,
+            (_, Some(_), _) if vertex.o_d1.is_some() => Source::OD1,
+            (_, Some(_), _) => Source::Unwritten,
+            (_, _, Some(mode)) => Source::Vertex(mode),
+            (None, None, None) => Source::SpecularAlpha,
+        }
+    }
+
+    pub fn is_pretransformed(self) -> bool {
+        self.geometry.vertex_type == VertexType::XyzRhw
+    }
+
+    pub fn is_fixed_function(self) -> bool {
+        self.programs.vertex_shader.is_none() && !self.is_pretransformed()
     }
 
     /// Whether a vertex shader is bound, and the vertices don't bypass it.
-    pub(crate) fn runs_vertex_shader(&self) -> bool {
-        self.vertex_shader.is_some() && self.vertex_type != VertexType::XyzRhw
+    pub fn runs_vertex_shader(self) -> bool {
+        self.programs.vertex_shader.is_some() && !self.is_pretransformed()
+    }
+
+    pub fn is_lit(self) -> bool {
+        self.state.lighting.enable && self.is_fixed_function()
+    }
+
+    /// Whether the primitive is drawn at any depth.
+    pub fn escapes_clipping(self) -> bool {
+        self.is_pretransformed() && !self.state.raster.clipping && !self.state.raster.z_enable
+    }
+}
+
+impl Scene {
+    /// Whether fixed function transforms and lights the vertices.
+    pub fn is_fixed_function(&self) -> bool {
+        self.draw().is_fixed_function()
     }
 
     /// Whether lighting replaces the vertices' colours.
     pub fn is_lit(&self) -> bool {
-        self.lighting.enable && self.is_fixed_function()
-    }
-
-    /// Whether Direct3D blends fog into the pixels.
-    pub fn is_fogged(&self) -> bool {
-        !matches!(Source::of(self), Source::Disabled | Source::ShaderModel3)
+        self.draw().is_lit()
     }
 
     /// Whether a light of this type shines on the vertices.
     pub fn has_light(&self, kind: LightType) -> bool {
-        self.is_lit() && self.lighting.lights.iter().any(|light| light.kind == kind)
+        self.is_lit() && self.state.lighting.lights.iter().any(|light| light.kind == kind)
     }
 
     /// Whether the scene tests fog or a light, as against their absence.
     pub fn has_fog_or_light(&self) -> bool {
-        self.is_fogged() || (self.is_lit() && !self.lighting.lights.is_empty())
+        Source::of(self).is_fogged() || (self.is_lit() && !self.state.lighting.lights.is_empty())
     }
 
     /// Whether this formula is on the way to the scene's pixels.
@@ -104,12 +130,7 @@ impl Scene {
             FormulaKind::Fog => Source::of(self).mode().is_some(),
             FormulaKind::Attenuation => self.has_light(LightType::Point) || self.has_light(LightType::Spot),
             FormulaKind::Spot => self.has_light(LightType::Spot),
-            FormulaKind::Blend => self.is_fogged(),
+            FormulaKind::Blend => Source::of(self).is_fogged(),
         }
-    }
-
-    /// Whether the projection's fourth column is (0, 0, 0, 1).
-    pub(crate) fn has_affine_projection(&self) -> bool {
-        self.projection.map(|row| row[3]) == IDENTITY[3]
     }
 }

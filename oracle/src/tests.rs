@@ -13,7 +13,7 @@ mod refusals;
 mod undefined;
 mod verdicts;
 
-use crate::scene::{FogState, IDENTITY, Lighting, Matrix, Vertex, VertexShader, VertexType};
+use crate::scene::{IDENTITY, Matrix, Vertex, VertexShader, VertexType};
 use crate::{Expectation, FogMode, Quirk, Scene, Setting, TargetFormat};
 
 /// The default sample, which lies on the eye's axis.
@@ -24,19 +24,17 @@ const PERSPECTIVE: Matrix = [IDENTITY[0], IDENTITY[1], [0.0, 0.0, 1.25, 1.0], [0
 
 /// A white point in black fog on a float target, so that its pixel is the fog factor.
 fn point(position: [f32; 3]) -> Scene {
-    Scene {
-        target: TargetFormat::A32B32G32R32F,
-        vertices: vec![Vertex { position, ..Vertex::default() }],
-        fog: FogState { enable: true, ..FogState::default() },
-        lighting: Lighting::off(),
-        ..Scene::default()
-    }
+    primitive(&[position])
 }
 
 /// The same as [`point`], with these vertices.
 fn primitive(positions: &[[f32; 3]]) -> Scene {
-    let vertices = positions.iter().map(|&position| Vertex { position, ..Vertex::default() }).collect();
-    Scene { vertices, ..point([0.0; 3]) }
+    let mut scene =
+        Scene::of(Vec::from_iter(positions.iter().map(|&position| Vertex { position, ..Vertex::default() })));
+    scene.state.target = TargetFormat::A32B32G32R32F;
+    scene.state.fog.enable = true;
+    scene.state.lighting.enable = false;
+    scene
 }
 
 /// A triangle that faces the eye, with [`CENTRE`] halfway between its second vertex and the opposite edge.
@@ -58,48 +56,44 @@ fn with_quirks(quirks: &[Quirk]) -> Setting {
 fn assert_red(scene: &Scene, quirks: &[Quirk], expected: f32) {
     assert_eq!(scene.validate(), Ok(()));
     let sample = Expectation::new(scene, with_quirks(quirks)).sample(CENTRE);
-    let (red, accepted) = (scene.target.decode(sample.reference)[0], sample.accepted[0]);
+    let (red, accepted) = (scene.state.target.decode(sample.reference)[0], sample.accepted[0]);
     assert!((red - expected).abs() < 1e-4, "{red} is not {expected}");
     assert!(accepted.contains(red) && accepted.high - accepted.low < 0.01, "{accepted:?} is not around {red}");
 }
 
 /// Short ways to vary a scene.
 impl Scene {
-    fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
-        change(&mut self);
-        self
-    }
-
     fn each(mut self, change: impl Fn(&mut Vertex, usize)) -> Self {
-        self.vertices.iter_mut().enumerate().for_each(|(index, vertex)| change(vertex, index));
+        self.geometry.vertices.iter_mut().enumerate().for_each(|(index, vertex)| change(vertex, index));
         self
     }
 
     fn table_fog(self, mode: FogMode) -> Self {
-        self.with(|scene| scene.fog.table_mode = Some(mode))
+        self.with(|scene| scene.state.fog.table_mode = Some(mode))
     }
 
     fn vertex_fog(self, mode: FogMode) -> Self {
-        self.with(|scene| scene.fog.vertex_mode = Some(mode))
+        self.with(|scene| scene.state.fog.vertex_mode = Some(mode))
     }
 
     fn between(self, start: f32, end: f32) -> Self {
-        self.with(|scene| (scene.fog.start, scene.fog.end) = (start, end))
+        self.with(|scene| (scene.state.fog.start, scene.state.fog.end) = (start, end))
     }
 
     fn density(self, density: f32) -> Self {
-        self.with(|scene| scene.fog.density = density)
+        self.with(|scene| scene.state.fog.density = density)
     }
 
     fn in_perspective(self) -> Self {
-        Self { projection: PERSPECTIVE, ..self }
+        self.with(|scene| scene.state.transforms.projection = PERSPECTIVE)
     }
 
     fn through_shader(self) -> Self {
-        Self { vertex_shader: Some(VertexShader::Vs11), vertex_type: VertexType::Xyzw, ..self }
+        self.with(|scene| scene.programs.vertex_shader = Some(VertexShader::Vs11))
+            .with(|scene| scene.geometry.vertex_type = VertexType::Xyzw)
     }
 
     fn pretransformed(self) -> Self {
-        Self { vertex_type: VertexType::XyzRhw, ..self }
+        self.with(|scene| scene.geometry.vertex_type = VertexType::XyzRhw)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::scene::{ColorSource, Light, LightType, Matrix};
-use crate::{Attenuation, Expectation, Fog, FogMode, Formula, Rule, Scene, Set, Setting, Source, Spot};
+use crate::scene::{ColorSource, Draw, Light, LightType, Matrix, Vertex};
+use crate::{Attenuation, Fog, FogMode, Formula, Rule, Set, Source, Spot};
 
 /// Why any result is accepted. It reads as a sentence: "phi is above pi".
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Undefined {
     /// A field of a scene file, or a column of a formula.
     pub field: String,
@@ -112,7 +112,7 @@ impl Light {
         self.kind != LightType::Directional && self.range > f32::MAX.sqrt()
     }
 
-    fn check_finite(&self, has_highlight: bool) -> Result<(), Undefined> {
+    pub(crate) fn check_finite(&self, has_highlight: bool) -> Result<(), Undefined> {
         finite("diffuse", &self.diffuse[..3])?;
         finite("ambient", &self.ambient[..3])?;
         finite("specular", used(has_highlight, &self.specular[..3]))?;
@@ -126,55 +126,46 @@ fn used(is_used: bool, values: &[f32]) -> &[f32] {
     if is_used { values } else { &[] }
 }
 
-impl Scene {
-    /// Whether a driver may refuse the scene: it accepts any result, or it sets a light or a fog state to an
-    /// undocumented value, even one that it doesn't use.
-    pub fn may_be_refused(&self) -> bool {
-        let is_odd = |light: &Light| light.has_far_range() || light.check().and(light.check_finite(true)).is_err();
-        let fog = &self.fog;
-        self.lighting.lights.iter().any(is_odd)
-            || finite("fog", &[fog.start, fog.end]).and(size("fog", fog.density)).is_err()
-            || Expectation::new(self, Setting::default()).is_open()
-    }
-
+impl Draw<'_> {
     /// Checks that no NaN or infinity stands in a value that the scene uses. `rules` are those that bear on it.
     pub(crate) fn check_finite(&self, rules: Set<Rule>) -> Result<(), Undefined> {
-        let (source, fog) = (Source::of(self), &self.fog);
+        let (source, fog, transforms) = (self.source(), &self.state.fog, &self.state.transforms);
         let is_linear = source.mode() == Some(FogMode::Linear);
         finite("fog.start", used(is_linear, &[fog.start]))?;
         finite("fog.end", used(is_linear, &[fog.end]))?;
         finite("fog.density", used(source.mode().is_some() && !is_linear, &[fog.density]))?;
-        finite("depth_bias", used(rules.has(Rule::DepthBias), &[self.depth_bias]))?;
+        finite("depth_bias", used(rules.has(Rule::DepthBias), &[self.state.raster.depth_bias]))?;
 
         let matrix = |field, matrix: &Matrix| finite(field, used(self.is_fixed_function(), matrix.as_flattened()));
-        matrix("world", &self.world)?;
-        matrix("second_world", &self.second_world.unwrap_or_default())?;
-        matrix("view", &self.view)?;
-        matrix("projection", &self.projection)?;
-        finite("projection", used(matches!(source, Source::Table(_)), &self.projection.map(|row| row[3])))?;
+        matrix("world", &transforms.world)?;
+        matrix("second_world", &transforms.second_world.unwrap_or_default())?;
+        matrix("view", &transforms.view)?;
+        matrix("projection", &transforms.projection)?;
+        finite("projection", used(matches!(source, Source::Table(_)), &transforms.projection.map(|row| row[3])))?;
 
-        for index in 0..self.vertices.len() {
+        for index in 0..self.geometry.vertices.len() {
             self.check_vertex_finite(index).map_err(|cause| cause.within(&format!("vertices[{index}]")))?;
         }
         if self.is_lit() { self.check_lighting_finite().map_err(|cause| cause.within("lighting")) } else { Ok(()) }
     }
 
     fn check_vertex_finite(&self, index: usize) -> Result<(), Undefined> {
-        let (vertex, source) = (&self.vertices[index], Source::of(self));
-        let o_d1 = vertex.o_d1.unwrap_or_default();
-        finite("position", &vertex.position)?;
-        finite("w", used(!self.is_fixed_function(), &[vertex.w]))?;
-        finite("weight", vertex.weight.as_slice())?;
-        finite("normal", used(self.is_lit() && !self.lighting.lights.is_empty(), &vertex.normal.unwrap_or_default()))?;
-        finite("o_fog", used(source == Source::OFog, vertex.o_fog.as_slice()))?;
-        finite("o_d1", used(self.runs_vertex_shader() && self.specular_enable, &o_d1[..3]))?;
+        let Vertex { position, w, normal, diffuse: _, specular: _, weight, fog_element: _, o_fog, o_d1 } =
+            self.geometry.vertices[index];
+        let (source, o_d1) = (self.source(), o_d1.unwrap_or_default());
+        finite("position", &position)?;
+        finite("w", used(!self.is_fixed_function(), &[w]))?;
+        finite("weight", weight.as_slice())?;
+        finite("normal", used(self.is_lit() && !self.state.lighting.lights.is_empty(), &normal.unwrap_or_default()))?;
+        finite("o_fog", used(source == Source::OFog, o_fog.as_slice()))?;
+        finite("o_d1", used(self.runs_vertex_shader() && self.state.blend.specular_enable, &o_d1[..3]))?;
         finite("o_d1", used(source == Source::OD1, &o_d1[3..]))
     }
 
     fn check_lighting_finite(&self) -> Result<(), Undefined> {
-        let (states, material, vertex) = (&self.lighting, &self.lighting.material, &self.vertices[0]);
-        let is_material = |source: ColorSource| states.vertex_color(source, vertex).is_none();
-        let has_highlight = self.specular_enable && !states.lights.is_empty();
+        let (states, material) = (&self.state.lighting, &self.state.lighting.material);
+        let is_material = |source: ColorSource| states.vertex_color(source, &self.geometry.vertices[0]).is_none();
+        let has_highlight = self.state.blend.specular_enable && !states.lights.is_empty();
         finite("material.diffuse", used(is_material(states.diffuse_source), &material.diffuse))?;
         finite("material.ambient", used(is_material(states.ambient_source), &material.ambient[..3]))?;
         finite("material.emissive", used(is_material(states.emissive_source), &material.emissive[..3]))?;
@@ -193,7 +184,7 @@ impl Scene {
     pub(crate) fn cause_of(&self, rule: Rule) -> Option<Undefined> {
         let unsettled = |field| Some(Undefined::new(field, "is set, and what Direct3D then does is unsettled"));
         match rule {
-            Rule::InvalidLight => self.lighting.lights.iter().enumerate().find_map(|(index, light)| {
+            Rule::InvalidLight => self.state.lighting.lights.iter().enumerate().find_map(|(index, light)| {
                 light.check().err().map(|cause| cause.within(&format!("lighting.lights[{index}]")))
             }),
             Rule::NegativeDensity => Some(Undefined::new("fog.density", "is negative")),

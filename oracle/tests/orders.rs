@@ -208,12 +208,10 @@ fn lit_point(position: [f32; 3], normal: [f32; 3], Attenuation { range, att0, at
     let light =
         Light { kind: LightType::Point, position, ambient, diffuse, range, att0, att1, att2, ..Light::default() };
     let material = Material { ambient: [1.0; 4], diffuse: [1.0; 4], ..Material::default() };
-    Scene {
-        target: TargetFormat::A32B32G32R32F,
-        vertices: vec![Vertex { position: [0.0, 0.0, 0.5], normal: Some(normal), ..Vertex::default() }],
-        lighting: Lighting { lights: vec![light], material, ..Lighting::default() },
-        ..Scene::default()
-    }
+    Scene::of([Vertex { position: [0.0, 0.0, 0.5], normal: Some(normal), ..Vertex::default() }]).with(|it| {
+        it.state.target = TargetFormat::A32B32G32R32F;
+        it.state.lighting = Lighting { lights: vec![light], material, ..Lighting::default() };
+    })
 }
 
 fn config(cases: u32) -> ProptestConfig {

@@ -62,7 +62,7 @@ fn red_range(scene: &Scene, at: [u32; 2]) -> Range {
 
 /// How many codes of red an 8-bit target accepts.
 fn accepted_codes(scene: &Scene, at: [u32; 2]) -> f32 {
-    let Range { low, high } = red_range(&Scene { target: TargetFormat::A8R8G8B8, ..scene.clone() }, at);
+    let Range { low, high } = red_range(&scene.clone().with(|it| it.state.target = TargetFormat::A8R8G8B8), at);
     ((high - low) * 255.0).round() + 1.0
 }
 
@@ -81,24 +81,24 @@ fn in_perspective() -> impl Strategy<Value = Scene> {
     (-1.0f32..4.0, planes, 0.5f32..3.0, 0.0f32..1.0, [26..38u32, 26..38u32]).prop_map(
         |(magnitude, (near, far), zoom, turn, [x, y])| {
             let (depth, q) = (10f32.powf(magnitude), far / (far - near));
-            Scene {
-                target: TargetFormat::A32B32G32R32F,
-                samples: Some(Rect { x, y, width: 1, height: 1 }),
-                vertices: corners(depth, 0.9 * depth / zoom, turn),
-                projection: [[zoom, 0., 0., 0.], [0., zoom, 0., 0.], [0., 0., q, 1.], [0., 0., -q * near * depth, 0.]],
-                lighting: Lighting::off(),
-                ..Scene::default()
-            }
+            Scene::of(corners(depth, 0.9 * depth / zoom, turn)).with(|it| {
+                it.state.target = TargetFormat::A32B32G32R32F;
+                it.samples = Some(Rect { x, y, width: 1, height: 1 });
+                it.state.transforms.projection =
+                    [[zoom, 0., 0., 0.], [0., zoom, 0., 0.], [0., 0., q, 1.], [0., 0., -q * near * depth, 0.]];
+                it.state.lighting = Lighting::off();
+            })
         },
     )
 }
 
 /// The same at a device depth of 0.1 to 0.99, without a projection.
 fn in_device_space() -> impl Strategy<Value = Scene> {
-    (in_perspective(), 0.1f32..0.99, 0.0f32..1.0).prop_map(|(scene, depth, turn)| Scene {
-        vertices: corners(depth, 0.9, turn),
-        projection: Scene::default().projection,
-        ..scene
+    (in_perspective(), 0.1f32..0.99, 0.0f32..1.0).prop_map(|(scene, depth, turn)| {
+        scene.with(|it| {
+            it.geometry.vertices = corners(depth, 0.9, turn);
+            it.state.transforms.projection = Scene::default().state.transforms.projection;
+        })
     })
 }
 
@@ -108,18 +108,20 @@ fn fogged(
     select_mode: fn(&mut FogState, FogMode),
 ) -> impl Strategy<Value = (Scene, Vec<Term>)> {
     (scenes, select(&FogMode::ALL), 0.1f32..0.9, 0.0f32..0.99).prop_map(move |(mut scene, mode, f, start_over_d)| {
-        let fog = &mut scene.fog;
+        let fog = &mut scene.state.fog;
         fog.enable = true;
         select_mode(fog, mode);
-        let [x, y, z] = scene.vertices[0].position;
+        let [x, y, z] = scene.geometry.vertices[0].position;
         let d = if fog.range { x.hypot(y).hypot(z) } else { z };
         fog.start = start_over_d * d;
         fog.end = (d - f * fog.start) / (1.0 - f);
         fog.density = if mode == FogMode::Exp { -f.ln() / d } else { (-f.ln()).sqrt() / d };
         // The share of start is f * start / end. End and density are exposed everywhere.
         let terms: Vec<Term> = match mode {
-            FogMode::Linear => vec![(|it| &mut it.fog.start, f * fog.start / fog.end), (|it| &mut it.fog.end, 1.0)],
-            FogMode::Exp | FogMode::Exp2 => vec![(|it| &mut it.fog.density, 1.0)],
+            FogMode::Linear => {
+                vec![(|it| &mut it.state.fog.start, f * fog.start / fog.end), (|it| &mut it.state.fog.end, 1.0)]
+            }
+            FogMode::Exp | FogMode::Exp2 => vec![(|it| &mut it.state.fog.density, 1.0)],
         };
         (scene, terms)
     })
@@ -131,7 +133,7 @@ fn lit(cones: impl Strategy<Value = Option<(f32, f32)>>) -> impl Strategy<Value 
     let weights = [0.0f32..1.0, 0.0f32..1.0, 0.001f32..1.0];
     (in_perspective(), cones, 0.5f32..1.5, weights, 0.1f32..0.9).prop_map(
         |(mut scene, cone, height, weights, result)| {
-            let [x, y, z] = scene.vertices[0].position;
+            let [x, y, z] = scene.geometry.vertices[0].position;
             // The light stands `height` radii in front of the triangle, so N.L and rho are the same cosine.
             let (d, cosine) = (x.hypot(y) * height.hypot(1.0), height / height.hypot(1.0));
             let position = [0.0, 0.0, z - x.hypot(y) * height];
@@ -147,11 +149,11 @@ fn lit(cones: impl Strategy<Value = Option<(f32, f32)>>) -> impl Strategy<Value 
             let shares = weights.map(|weight| weight / weights.iter().sum::<f32>());
             [light.att0, light.att1, light.att2] = [0, 1, 2].map(|i| shares[i] * denominator / d.powi(i as i32));
             let material = Material { diffuse: [1.0; 4], ..Material::default() };
-            scene.lighting = Lighting { lights: vec![light], material, ..Lighting::default() };
+            scene.state.lighting = Lighting { lights: vec![light], material, ..Lighting::default() };
             let terms: Vec<Term> = vec![
-                (|it| &mut it.lighting.lights[0].att0, shares[0]),
-                (|it| &mut it.lighting.lights[0].att1, shares[1]),
-                (|it| &mut it.lighting.lights[0].att2, shares[2]),
+                (|it| &mut it.state.lighting.lights[0].att0, shares[0]),
+                (|it| &mut it.state.lighting.lights[0].att1, shares[1]),
+                (|it| &mut it.state.lighting.lights[0].att2, shares[2]),
             ];
             (scene, terms)
         },
@@ -205,8 +207,8 @@ proptest! {
         (mut scene, _) in lit(proptest::option::of((0.5f32..2.0, 0.5f32..1.4))),
         aside in [-0.25f32..0.25, -0.25f32..0.25],
     ) {
-        let [x, y, _] = scene.vertices[0].position;
-        scene.lighting.lights[0].position[..2].copy_from_slice(&aside.map(|radii| radii * x.hypot(y)));
+        let [x, y, _] = scene.geometry.vertices[0].position;
+        scene.state.lighting.lights[0].position[..2].copy_from_slice(&aside.map(|radii| radii * x.hypot(y)));
         prop_assert!(accepted_codes(&scene, [32, 32]) <= 2.0);
     }
 }

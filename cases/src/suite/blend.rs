@@ -3,7 +3,7 @@
 use fogcheck_oracle::scene::{AlphaBlend, Argb, PixelShader};
 use fogcheck_oracle::{FogMode, Rule, TargetFormat};
 
-use super::{Suite, unaltered};
+use super::builder::{Suite, unaltered};
 use crate::stage::{Feed, Recipe};
 
 pub const PIXEL_SHADERS: [(&str, Option<PixelShader>); 4] = [
@@ -29,12 +29,12 @@ pub fn add(suite: &mut Suite) {
         suite.add(&name("extremes"), Rule::Blend, "Every channel is 0 or 255.", recipe, |stage, dice| {
             let color = u32::from_be_bytes([255, dice.pick(&[0, 255]), 255, dice.pick(&[0, 255])]);
             stage.each_vertex(|vertex| vertex.diffuse = Some(Argb(color)));
-            stage.scene.fog.color = Argb(!color);
+            stage.fog().color = Argb(!color);
         });
         suite.add(&name("alpha"), Rule::Alpha, "Only the alphas of surface and fog differ.", recipe, |stage, _| {
-            let color = stage.scene.vertices[0].diffuse;
+            let color = stage.scene.geometry.vertices[0].diffuse;
             stage.each_vertex(|vertex| vertex.diffuse = color);
-            stage.scene.fog.color = Argb(color.unwrap_or_default().0 ^ 0x8000_0000);
+            stage.fog().color = Argb(color.unwrap_or_default().0 ^ 0x8000_0000);
         });
         for (shader, pixel_shader) in PIXEL_SHADERS {
             let recipe = Recipe { pixel_shader, ..recipe };
@@ -48,7 +48,7 @@ pub fn add(suite: &mut Suite) {
                 description,
                 recipe,
                 |stage, dice| {
-                    stage.scene.texture = Some(dice.color());
+                    stage.scene.state.blend.texture = Some(dice.color());
                 },
             );
         }
@@ -62,7 +62,7 @@ pub fn add(suite: &mut Suite) {
                 description,
                 recipe,
                 move |stage, _| {
-                    stage.scene.alpha_blend = Some(mode);
+                    stage.scene.state.blend.alpha_blend = Some(mode);
                 },
             );
         }
@@ -73,7 +73,7 @@ pub fn add(suite: &mut Suite) {
             "The first of two targets is fogged.",
             recipe,
             |stage, _| {
-                stage.scene.second_target = true;
+                stage.scene.state.second_target = true;
             },
         );
     }

@@ -4,8 +4,8 @@ use fogcheck_oracle::FogMode::{self, Exp, Exp2, Linear};
 use fogcheck_oracle::TargetFormat;
 use fogcheck_oracle::scene::VertexShader::{Vs11, Vs20, Vs30};
 
-use super::Suite;
 use super::blend::PIXEL_SHADERS;
+use super::builder::Suite;
 use crate::case::main_rule;
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Writes};
@@ -70,8 +70,8 @@ pub fn add(suite: &mut Suite) {
             ),
             recipe,
             move |stage, dice| {
-                stage.scene.flat_shading = is_flat;
-                stage.scene.texture = is_textured.then(|| dice.color());
+                stage.scene.state.raster.flat_shading = is_flat;
+                stage.scene.state.blend.texture = is_textured.then(|| dice.color());
             },
         );
     }

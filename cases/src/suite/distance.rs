@@ -3,7 +3,7 @@
 use fogcheck_oracle::scene::IDENTITY;
 use fogcheck_oracle::{FogMode, Rule};
 
-use super::{Suite, unaltered};
+use super::builder::{Suite, unaltered};
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Stage};
 
@@ -53,7 +53,7 @@ fn depth(suite: &mut Suite, mode: FogMode) {
             "The vertices bring a w of their own, but the projection is affine, so fog still takes Z.",
             Recipe::table(mode).fed(feed),
             |stage, dice| {
-                stage.scene.projection = IDENTITY;
+                stage.transforms().projection = IDENTITY;
                 stage.fit_fog(dice);
             },
         );
@@ -71,13 +71,13 @@ fn depth(suite: &mut Suite, mode: FogMode) {
         "Z fog works without ZENABLE.",
         ortho.fed(Feed::Rhw),
         |stage, _| {
-            stage.scene.z_enable = false;
+            stage.scene.state.raster.z_enable = false;
         },
     );
     suite.add(&name("rhw-zero"), Rule::ZDistance, "Z fog works with an rhw of 0.", ortho.fed(Feed::Rhw), |stage, _| {
-        let first = stage.scene.vertices[0].diffuse;
+        let first = stage.scene.geometry.vertices[0].diffuse;
         stage.each_vertex(|vertex| (vertex.w, vertex.diffuse) = (0.0, first));
-        stage.scene.clipping = false;
+        stage.scene.state.raster.clipping = false;
     });
     for (feed, suffix) in [(Feed::Fixed, ""), (Feed::Rhw, ".rhw"), (Feed::VS, ".vs")] {
         suite.add(
@@ -86,7 +86,7 @@ fn depth(suite: &mut Suite, mode: FogMode) {
             "Z fog includes the bias.",
             ortho.fed(feed),
             |stage, dice| {
-                stage.scene.depth_bias = dice.magnitude(0.002, 0.1);
+                stage.scene.state.raster.depth_bias = dice.magnitude(0.002, 0.1);
                 stage.fit_fog(dice);
             },
         );
@@ -97,7 +97,7 @@ fn depth(suite: &mut Suite, mode: FogMode) {
         "A bias may take the depth past 1.",
         ortho.seen(Camera::Identity),
         |stage, dice| {
-            stage.scene.depth_bias = dice.between(0.5, 0.9);
+            stage.scene.state.raster.depth_bias = dice.between(0.5, 0.9);
             stage.fit_fog(dice);
         },
     );
@@ -106,14 +106,14 @@ fn depth(suite: &mut Suite, mode: FogMode) {
         Rule::WDistance,
         "W fog leaves the depth bias out.",
         Recipe::table(mode),
-        |stage, dice| stage.scene.depth_bias = dice.magnitude(0.002, 0.1),
+        |stage, dice| stage.scene.state.raster.depth_bias = dice.magnitude(0.002, 0.1),
     );
 }
 
 /// Scales all of eye space, w included, which leaves the picture as it was.
 pub fn scale_eye_w(stage: &mut Stage, dice: &mut Dice) {
     let scale = dice.pick(&[2.0, 0.5, 3.0, 0.7]);
-    stage.scene.view = stage.scene.view.map(|row| row.map(|value| value * scale));
+    stage.transforms().view = stage.transforms().view.map(|row| row.map(|value| value * scale));
     stage.fit_fog(dice);
 }
 
@@ -144,7 +144,7 @@ fn vertex(suite: &mut Suite, mode: FogMode) {
     suite.add(&name("input-w"), Rule::InputW, "A position's own w has no effect.", xyzw, |stage, dice| {
         // Only the shift in z multiplies w, so a driver that uses w draws in much the same place.
         let shift = dice.between(0.1, 0.5);
-        stage.scene.world[3][2] = shift;
+        stage.transforms().world[3][2] = shift;
         stage.each_vertex(|vertex| {
             (vertex.position[2], vertex.w) = (vertex.position[2] - shift, dice.between(1.02, 1.1))
         });

@@ -2,7 +2,7 @@
 
 use fogcheck_oracle::{FogMode, Rule};
 
-use super::Suite;
+use super::builder::Suite;
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Stage};
 
@@ -26,7 +26,7 @@ pub fn add(suite: &mut Suite) {
         negative_depth,
         |stage, dice| {
             below_zero(stage);
-            (stage.scene.fog.start, stage.scene.fog.end) = (dice.between(-1.5, -0.5), dice.between(0.1, 1.0));
+            stage.set_bounds(dice.between(-1.5, -0.5), dice.between(0.1, 1.0));
         },
     );
 }
@@ -34,16 +34,16 @@ pub fn add(suite: &mut Suite) {
 /// Mirrors pre-transformed vertices in the near plane, with the states under which Windows draws them.
 pub fn below_zero(stage: &mut Stage) {
     stage.each_vertex(|vertex| vertex.position[2] *= -1.0);
-    (stage.scene.clipping, stage.scene.z_enable) = (false, false);
+    (stage.scene.state.raster.clipping, stage.scene.state.raster.z_enable) = (false, false);
 }
 
 pub fn reverse(stage: &mut Stage, _: &mut Dice) {
-    let fog = &mut stage.scene.fog;
+    let fog = stage.fog();
     (fog.start, fog.end) = (fog.end, fog.start);
 }
 
 fn set_step(stage: &mut Stage, at: f32) {
-    (stage.scene.fog.start, stage.scene.fog.end) = (at, at);
+    stage.set_bounds(at, at);
 }
 
 /// A hair more or less than 1.
@@ -66,23 +66,23 @@ fn linear(suite: &mut Suite, kind: &str, recipe: Recipe) {
     });
     suite.add(&name("equal.zero"), equal, "Start and end are both 0.", recipe, |stage, _| set_step(stage, 0.0));
     suite.add(&name("at-start"), Rule::Linear, "The samples lie at and around start.", recipe, |stage, dice| {
-        stage.scene.fog.start = stage.distance() * if dice.one_in(3) { 1.0 } else { nearly_one(dice) };
+        stage.fog().start = stage.distance() * if dice.one_in(3) { 1.0 } else { nearly_one(dice) };
     });
     suite.add(&name("at-end"), Rule::Linear, "The samples lie at and around end.", recipe, |stage, dice| {
-        stage.scene.fog.end = stage.distance() * if dice.one_in(3) { 1.0 } else { nearly_one(dice) };
+        stage.fog().end = stage.distance() * if dice.one_in(3) { 1.0 } else { nearly_one(dice) };
     });
     suite.add(&name("narrow"), Rule::Linear, "Start and end are 0.3% to 5% apart.", recipe, |stage, dice| {
         let (distance, width, factor) = (stage.distance(), dice.magnitude(0.003, 0.05), dice.between(0.1, 0.9));
-        stage.scene.fog.start = distance * (1.0 - width * (1.0 - factor));
-        stage.scene.fog.end = distance * (1.0 + width * factor);
+        stage.fog().start = distance * (1.0 - width * (1.0 - factor));
+        stage.fog().end = distance * (1.0 + width * factor);
     });
     suite.add(&name("outside"), Rule::Clamp, "The samples lie before start or beyond end.", recipe, |stage, dice| {
         let (distance, is_before) = (stage.distance(), dice.one_in(2));
         let start = distance * if is_before { dice.between(1.05, 1.5) } else { dice.between(0.1, 0.5) };
-        (stage.scene.fog.start, stage.scene.fog.end) = (start, start * dice.between(1.2, 1.9));
+        stage.set_bounds(start, start * dice.between(1.2, 1.9));
     });
     suite.add(&name("negative-start"), Rule::NegativeBounds, "Start is negative.", recipe, |stage, dice| {
-        stage.scene.fog.start *= -dice.between(0.5, 4.0);
+        stage.fog().start *= -dice.between(0.5, 4.0);
     });
     suite.add(
         &name("unit"),
@@ -90,7 +90,7 @@ fn linear(suite: &mut Suite, kind: &str, recipe: Recipe) {
         "Start is 0 and end is 1.",
         Recipe { size: [1.0, 1.0], ..recipe },
         |stage, _| {
-            (stage.scene.fog.start, stage.scene.fog.end) = (0.0, 1.0);
+            stage.set_bounds(0.0, 1.0);
         },
     );
 }
@@ -98,12 +98,12 @@ fn linear(suite: &mut Suite, kind: &str, recipe: Recipe) {
 fn exponential(suite: &mut Suite, kind: &str, recipe: Recipe, rule: Rule) {
     let name = |what: &str| format!("fog.edge.{kind}.{}.{what}", if rule == Rule::Exp { "exp" } else { "exp2" });
     suite.add(&name("thin"), rule, "The density is 0, or nearly so.", recipe, |stage, dice| {
-        stage.scene.fog.density *= if dice.one_in(5) { 0.0 } else { dice.magnitude(1e-4, 0.2) };
+        stage.fog().density *= if dice.one_in(5) { 0.0 } else { dice.magnitude(1e-4, 0.2) };
     });
     suite.add(&name("thick"), rule, "The density leaves little of the surface, or nothing.", recipe, |stage, dice| {
-        stage.scene.fog.density *= if dice.one_in(5) { dice.magnitude(50.0, 1e6) } else { dice.between(1.5, 4.0) };
+        stage.fog().density *= if dice.one_in(5) { dice.magnitude(50.0, 1e6) } else { dice.between(1.5, 4.0) };
     });
     suite.add(&name("equal-bounds"), rule, "Start equals end, which only linear fog heeds.", recipe, |stage, _| {
-        set_step(stage, stage.scene.fog.start);
+        set_step(stage, stage.scene.state.fog.start);
     });
 }

@@ -2,7 +2,7 @@
 
 use fogcheck_oracle::{Attenuation, Blend, Fog, FogMode, FogStage, Formula, Rule, Spot};
 
-use super::Suite;
+use super::builder::Suite;
 use crate::dice::Dice;
 use crate::geometry::half_cosine;
 use crate::{Case, Curve, Work};

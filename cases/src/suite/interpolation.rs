@@ -2,7 +2,7 @@
 
 use fogcheck_oracle::{FogMode, Rule, TargetFormat};
 
-use super::{Suite, unaltered};
+use super::builder::{Suite, unaltered};
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Shape, Stage};
 
@@ -17,7 +17,7 @@ pub fn add(suite: &mut Suite) {
             description,
             slope(Recipe::vertex(mode).seen(Camera::Ortho)),
             |stage, _| {
-                stage.scene.fog.density *= 1.7;
+                stage.fog().density *= 1.7;
             },
         );
     }
@@ -32,7 +32,7 @@ pub fn add(suite: &mut Suite) {
         let name = |what: &str| format!("fog.interpolation.{what}.{source}");
         let description = "Flat shading holds the colour still, but not the factor.";
         suite.add(&name("flat"), Rule::FlatShading, description, slope(recipe), |stage, _| {
-            stage.scene.flat_shading = true
+            stage.scene.state.raster.flat_shading = true
         });
         suite.add(&name("line"), Rule::Lines, "A line is fogged.", Recipe { shape: Shape::Line, ..recipe }, unaltered);
         suite.add(
@@ -48,7 +48,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("fog.interpolation.ofog-clamp", Rule::OFogClampOrder, description, shaded, straddle_clamp);
     let description = "Colours under perspective, without fog.";
     suite.add("fog.interpolation.color", Rule::ColorPerspective, description, slope(Recipe::PLAIN), |stage, _| {
-        stage.scene.fog.enable = false;
+        stage.fog().enable = false;
     });
     for (source, recipe) in [("vertex", Recipe::vertex(FogMode::Linear)), ("ofog", Recipe::PLAIN.fed(Feed::VS))] {
         let recipe = Recipe { target: TargetFormat::A32B32G32R32F, ..recipe.seen(Camera::Identity) };
@@ -66,5 +66,5 @@ pub fn add(suite: &mut Suite) {
 /// Puts oFog above 1 at one vertex, and at or below 0 at the others.
 pub fn straddle_clamp(stage: &mut Stage, dice: &mut Dice) {
     stage.each_vertex(|vertex| vertex.o_fog = Some(dice.between(0.0, -0.5)));
-    stage.scene.vertices[0].o_fog = Some(dice.between(1.8, 2.5));
+    stage.scene.geometry.vertices[0].o_fog = Some(dice.between(1.8, 2.5));
 }

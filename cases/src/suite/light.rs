@@ -4,7 +4,7 @@ use fogcheck_oracle::scene::LightType::{self, Directional, Point, Spot};
 use fogcheck_oracle::scene::{Argb, ColorSource};
 use fogcheck_oracle::{FogMode, Rule};
 
-use super::{Alter, Suite, unaltered};
+use super::builder::{Alter, Suite, unaltered};
 use crate::dice::Dice;
 use crate::geometry::{half_cosine, scaled, tilted};
 use crate::stage::{Camera, Feed, Recipe, Stage};
@@ -45,7 +45,7 @@ impl Lights<'_> {
     fn add_with(&mut self, name: &str, rule: Rule, description: &str, recipe: Recipe, alter: impl Alter) {
         let kind = self.kind;
         self.suite.add(&format!("{}.{name}", self.prefix), rule, description, recipe, move |stage, dice| {
-            stage.scene.fog.enable = recipe.table.or(recipe.vertex).is_some();
+            stage.fog().enable = recipe.table.or(recipe.vertex).is_some();
             stage.enable_lighting(dice);
             stage.add_light(kind, dice);
             alter(stage, dice);
@@ -82,8 +82,8 @@ fn attenuation(lights: &mut Lights) {
     let identity = Recipe::PLAIN.seen(Camera::Identity);
     lights.add_with("range.exact", Rule::LightRange, "A vertex lies exactly at the range.", identity, |stage, _| {
         // Only at a distance of 1 is a square root known to be exact.
-        stage.scene.vertices[0].position[2] = 0.5;
-        let ([x, y, _], light) = (stage.scene.vertices[0].position, stage.light());
+        stage.scene.geometry.vertices[0].position[2] = 0.5;
+        let ([x, y, _], light) = (stage.scene.geometry.vertices[0].position, stage.light());
         (light.position, light.direction, light.range) = ([x, y, -0.5], [0.0, 0.0, 1.0], 1.0);
         (light.att0, light.att1, light.att2) = (0.5, 0.25, 0.5);
     });
@@ -97,7 +97,7 @@ fn cone(lights: &mut Lights) {
     lights.add("outside", Rule::Cone, "The vertex is outside the outer cone, or behind the light.", |stage, dice| {
         let outer = half_cosine(stage.light().phi);
         stage.aim_spot_at(dice.between(outer, -1.0), dice);
-        stage.scene.lighting.material.emissive = dice.channels(0.1, 0.3);
+        stage.lighting().material.emissive = dice.channels(0.1, 0.3);
     });
     lights.add("edges", Rule::Cone, "The vertex is at the edge of a cone.", |stage, dice| {
         stage.aim_spot(dice.pick(&[0.0, 1.0]) + dice.sign() * dice.magnitude(1e-4, 0.03), dice);
@@ -149,11 +149,11 @@ fn terms(lights: &mut Lights) {
     });
     lights.add("specular.distant", Rule::Specular, "A highlight, with a distant viewer.", |stage, dice| {
         stage.add_highlight(dice);
-        stage.scene.lighting.local_viewer = false;
+        stage.lighting().local_viewer = false;
     });
     lights.add("specular.disabled", Rule::LitColor, "Without SPECULARENABLE there is no highlight.", |stage, dice| {
         stage.add_highlight(dice);
-        stage.scene.specular_enable = false;
+        stage.scene.state.blend.specular_enable = false;
     });
     lights.add(
         "specular.grazing",
@@ -161,7 +161,7 @@ fn terms(lights: &mut Lights) {
         "The normals lean until some face away from the light.",
         |stage, dice| {
             stage.add_highlight(dice);
-            stage.scene.lighting.material.power = dice.between(0.5, 2.0);
+            stage.lighting().material.power = dice.between(0.5, 2.0);
             let normal = tilted([0.0, 0.0, -1.0], dice.between(0.2, 0.5), dice);
             let normal = stage.world.normal_before(stage.view.normal_before(normal));
             stage.each_vertex(|vertex| vertex.normal = Some(normal));
@@ -190,7 +190,7 @@ fn spaces(lights: &mut Lights) {
             stage.add_light(kind, dice);
             let length = dice.between(0.5, 1.3);
             stage.each_vertex(|vertex| vertex.normal = vertex.normal.map(|normal| scaled(normal, length)));
-            stage.scene.lighting.normalize_normals = normalize;
+            stage.lighting().normalize_normals = normalize;
         });
     }
     let blended = Recipe::PLAIN.fed(Feed::Blended);
@@ -207,17 +207,17 @@ fn spaces(lights: &mut Lights) {
 
 /// Gives the scene the one world matrix without an inverse for which Windows' result is known.
 fn flatten(stage: &mut Stage, _: &mut Dice) {
-    stage.scene.world = [[1.0, 0.0, 1.0, 0.0], [0.0, 1.0, 0.0, 0.0], [1.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.5, 1.0]];
+    stage.transforms().world = [[1.0, 0.0, 1.0, 0.0], [0.0, 1.0, 0.0, 0.0], [1.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.5, 1.0]];
     // The matrix makes the depth x + 0.5, which the projection brings within 0..1.
-    (stage.scene.projection[2][2], stage.scene.projection[3][2]) = (0.25, 0.375);
+    (stage.transforms().projection[2][2], stage.transforms().projection[3][2]) = (0.25, 0.375);
     stage.each_vertex(|vertex| (vertex.position[2], vertex.normal) = (0.0, Some([0.0, 0.0, -1.0])));
     stage.light().direction = [0.0, 0.0, 1.0];
 }
 
 fn add_glow(stage: &mut Stage, dice: &mut Dice) {
     stage.add_ambient(dice);
-    stage.scene.lighting.ambient = Argb(dice.color().0 & 0x7f7f_7f7f);
-    stage.scene.lighting.material.emissive = dice.channels(0.02, 0.2);
+    stage.lighting().ambient = Argb(dice.color().0 & 0x7f7f_7f7f);
+    stage.lighting().material.emissive = dice.channels(0.02, 0.2);
 }
 
 fn materials(lights: &mut Lights) {
@@ -228,7 +228,7 @@ fn materials(lights: &mut Lights) {
         "Without a light, emissive and global ambient remain.",
         |stage, dice| {
             add_glow(stage, dice);
-            stage.scene.lighting.lights.clear();
+            stage.lighting().lights.clear();
         },
     );
     lights.add(
@@ -246,7 +246,7 @@ fn materials(lights: &mut Lights) {
         let use_sources = move |stage: &mut Stage, dice: &mut Dice| {
             add_glow(stage, dice);
             stage.each_vertex(|vertex| vertex.specular = vertex.specular.map(|color| Argb(color.0 & 0x7f7f_7f7f)));
-            let lighting = &mut stage.scene.lighting;
+            let lighting = stage.lighting();
             (lighting.diffuse_source, lighting.ambient_source) = (source, sources[(index + 1) % 3].1);
             lighting.emissive_source = sources[(index + 2) % 3].1;
         };
@@ -256,7 +256,7 @@ fn materials(lights: &mut Lights) {
         lights.add(&format!("source.{name}.absent"), Rule::ColorSource, description, move |stage, dice| {
             use_sources(stage, dice);
             if dice.one_in(2) {
-                stage.scene.lighting.color_vertex = false;
+                stage.lighting().color_vertex = false;
             } else {
                 stage.each_vertex(|vertex| (vertex.diffuse, vertex.specular) = (None, None));
             }
@@ -271,7 +271,7 @@ fn several(lights: &mut Lights) {
             for index in 1..count {
                 stage.add_light([Point, Spot, Directional][usize::from(index % 3)], dice);
             }
-            for light in &mut stage.scene.lighting.lights {
+            for light in &mut stage.lighting().lights {
                 light.diffuse = light.diffuse.map(|channel| channel * 1.8 / f32::from(count));
             }
         });

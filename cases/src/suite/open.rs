@@ -6,9 +6,9 @@ use fogcheck_oracle::FogMode::{Exp, Linear};
 use fogcheck_oracle::scene::{Argb, IDENTITY, PixelShader, VertexShader};
 use fogcheck_oracle::{Rule, Scene, TargetFormat};
 
+use super::builder::{Alter, Suite, unaltered};
 use super::distance::scale_eye_w;
 use super::edge::{below_zero, reverse};
-use super::{Alter, Suite, unaltered};
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Shape, Stage, Writes};
 
@@ -34,7 +34,7 @@ pub fn question(recipe: Recipe, alter: impl Alter, count: usize, dice: &mut Dice
     let scene = |_| {
         let mut stage = recipe.stage(dice);
         stage.each_vertex(|vertex| vertex.diffuse = Some(Argb(0xffff_ffff)));
-        stage.scene.fog.color = Argb(0);
+        stage.fog().color = Argb(0);
         alter(&mut stage, dice);
         stage.scene
     };
@@ -43,13 +43,13 @@ pub fn question(recipe: Recipe, alter: impl Alter, count: usize, dice: &mut Dice
 
 pub fn at_equal(stage: &mut Stage, _: &mut Dice) {
     stage.each_vertex(|vertex| vertex.position[2] = 0.5);
-    (stage.scene.fog.start, stage.scene.fog.end) = (0.5, 0.5);
+    stage.set_bounds(0.5, 0.5);
 }
 
 /// Puts one vertex far before start, and the others beyond end.
 pub fn straddle_bounds(stage: &mut Stage, _: &mut Dice) {
-    stage.scene.vertices.iter_mut().zip([0.1, 0.8, 0.9]).for_each(|(vertex, z)| vertex.position[2] = z);
-    (stage.scene.fog.start, stage.scene.fog.end) = (0.35, 0.6);
+    stage.scene.geometry.vertices.iter_mut().zip([0.1, 0.8, 0.9]).for_each(|(vertex, z)| vertex.position[2] = z);
+    stage.set_bounds(0.35, 0.6);
 }
 
 pub fn vary_depth(stage: &mut Stage, dice: &mut Dice) {
@@ -62,27 +62,27 @@ pub fn vary_depth(stage: &mut Stage, dice: &mut Dice) {
 pub fn add_specular(stage: &mut Stage, _: &mut Dice) {
     let grey = Some(Argb(0x6464_6464));
     stage.each_vertex(|vertex| (vertex.diffuse, vertex.specular) = (grey, grey));
-    stage.scene.specular_enable = true;
+    stage.scene.state.blend.specular_enable = true;
 }
 
 pub fn overflow_specular(stage: &mut Stage, _: &mut Dice) {
     stage.each_vertex(|vertex| vertex.specular = Some(Argb(0x8080_8080)));
-    stage.scene.specular_enable = true;
+    stage.scene.state.blend.specular_enable = true;
 }
 
 fn formulas(suite: &mut Suite) {
     suite.ask("at-equal", Rule::AtEqual, Z_FOG, at_equal);
     suite.ask("reversed-table", Rule::ReversedTable, Z_FOG, reverse);
     suite.ask("reversed-cpu", Rule::ReversedOnCpu, Recipe::vertex(Linear).fed(Feed::Processed), reverse);
-    suite.ask("clamp-reach", Rule::ClampReach, Z_FOG, |stage, _| stage.scene.fog.end = 1.5);
+    suite.ask("clamp-reach", Rule::ClampReach, Z_FOG, |stage, _| stage.fog().end = 1.5);
     suite.ask("degenerate.rhw-zero", Rule::Degenerate, Recipe::table(Exp).fed(Feed::Rhw), |stage, _| {
         stage.each_vertex(|vertex| vertex.w = 0.0);
-        stage.scene.clipping = false;
+        stage.scene.state.raster.clipping = false;
     });
     for (stage, recipe) in [("table", Recipe::table(Exp)), ("vertex", Recipe::vertex(Exp))] {
         let recipe = Recipe { target: FLOAT, ..recipe.seen(Camera::Identity) };
         suite.ask(&format!("negative-density.{stage}"), Rule::NegativeDensity, recipe, |stage, _| {
-            stage.scene.fog.density *= -0.5;
+            stage.fog().density *= -0.5;
         });
     }
     for (name, value) in [("nan", f32::NAN), ("infinity", f32::INFINITY), ("minus-infinity", f32::NEG_INFINITY)] {
@@ -92,9 +92,9 @@ fn formulas(suite: &mut Suite) {
                 .ask(&format!("non-finite.{state}.{name}"), Rule::NonFinite, recipe, move |stage, _| set(stage, value));
         };
         ask("ofog", O_FOG, |stage, value| stage.each_vertex(|vertex| vertex.o_fog = Some(value)));
-        ask("start", Z_FOG, |stage, value| stage.scene.fog.start = value);
-        ask("end", Z_FOG, |stage, value| stage.scene.fog.end = value);
-        ask("density", Recipe { table: Some(Exp), ..Z_FOG }, |stage, value| stage.scene.fog.density = value);
+        ask("start", Z_FOG, |stage, value| stage.fog().start = value);
+        ask("end", Z_FOG, |stage, value| stage.fog().end = value);
+        ask("density", Recipe { table: Some(Exp), ..Z_FOG }, |stage, value| stage.fog().density = value);
     }
 }
 
@@ -108,7 +108,7 @@ fn sources(suite: &mut Suite) {
     suite.ask("software-od1", Rule::SoftwareOD1, od1, unaltered);
     suite.ask("lit-specular-alpha", Rule::LitSpecularAlpha, Recipe::PLAIN, |stage, dice| {
         stage.enable_lighting(dice);
-        stage.scene.lighting.material.emissive = [1.0; 4];
+        stage.lighting().material.emissive = [1.0; 4];
     });
     for (name, recipe) in [("no-mode", Recipe::PLAIN), ("vertex-mode", Recipe::vertex(Linear))] {
         suite.ask(&format!("fog-element.{name}"), Rule::FogElement, recipe.seen(Camera::Identity), |stage, dice| {
@@ -119,42 +119,42 @@ fn sources(suite: &mut Suite) {
     for (name, recipe) in [("fixed", Recipe::vertex(Linear)), ("vs", Recipe::PLAIN.fed(Feed::VS))] {
         let recipe = Recipe { pixel_shader: Some(PixelShader::Ps20), ..recipe };
         suite.ask(&format!("v1-alpha.{name}"), Rule::SpecularInput, recipe, |stage, _| {
-            stage.scene.show_specular_alpha = true
+            stage.scene.programs.show_specular_alpha = true
         });
     }
 }
 
 fn distances(suite: &mut Suite) {
     let shaded = Recipe { size: [1.0, 2.0], ..Recipe::table(Linear).fed(Feed::VS) };
-    let wide_bounds = |stage: &mut Stage| (stage.scene.fog.start, stage.scene.fog.end) = (0.0, 2.5);
+    let wide_bounds = |stage: &mut Stage| stage.set_bounds(0.0, 2.5);
     for (name, row, value) in [("14", 0, 0.5), ("24", 1, 0.5), ("34-half", 2, 0.5), ("34-negative", 2, -1.0)] {
         suite.ask(&format!("odd-projection.{name}"), Rule::OddProjection, shaded, move |stage, _| {
             wide_bounds(stage);
-            stage.scene.projection = IDENTITY;
-            stage.scene.projection[row][3] = value;
+            stage.transforms().projection = IDENTITY;
+            stage.transforms().projection[row][3] = value;
         });
     }
     let right_handed = Recipe { size: [5.0, 50.0], ..Recipe::table(Linear).seen(Camera::RightHanded) };
     suite.ask("odd-projection.right-handed", Rule::OddProjection, right_handed, unaltered);
     suite.ask("unset-projection", Rule::UnsetProjection, shaded.fed(Feed::Rhw), move |stage, _| {
         wide_bounds(stage);
-        (stage.scene.projection, stage.scene.projection_never_set) = (IDENTITY, true);
+        (stage.transforms().projection, stage.transforms().projection_never_set) = (IDENTITY, true);
     });
     suite.ask("line-bias", Rule::LineBias, Recipe { shape: Shape::Point, ..Z_FOG }, |stage, _| {
-        stage.scene.depth_bias = 0.04;
+        stage.scene.state.raster.depth_bias = 0.04;
     });
     suite.ask("untested-bias", Rule::UntestedBias, Z_FOG, |stage, _| {
-        (stage.scene.depth_bias, stage.scene.z_enable) = (0.04, false);
+        (stage.scene.state.raster.depth_bias, stage.scene.state.raster.z_enable) = (0.04, false);
     });
     suite.ask("below-zero", Rule::BelowZero, Z_FOG.fed(Feed::Rhw), |stage, _| {
         below_zero(stage);
-        (stage.scene.fog.start, stage.scene.fog.end) = (-1.0, 1.0);
+        stage.set_bounds(-1.0, 1.0);
     });
     let processed = Recipe { range: true, ..Recipe::vertex(Exp).fed(Feed::Processed) };
     suite.ask("range-cpu", Rule::RangeOnCpu, processed, unaltered);
     suite.ask("older-eye-z", Rule::OlderEyeZ, Recipe::vertex(Linear).seen(Camera::Mirrored), unaltered);
     suite.ask("odepth", Rule::DepthOutput, Recipe { pixel_shader: Some(PixelShader::Ps20), ..Z_FOG }, |stage, _| {
-        stage.scene.o_depth = Some(stage.distance() / 2.0);
+        stage.scene.programs.o_depth = Some(stage.distance() / 2.0);
     });
     let ranged = Recipe { range: true, ..Recipe::vertex(Exp).seen(Camera::Ortho) };
     suite.ask("projective-eye", Rule::ProjectiveEye, ranged, scale_eye_w);
@@ -165,14 +165,14 @@ fn later_stages(suite: &mut Suite) {
     suite.ask("factor-clamp", Rule::FactorClampOrder, vertex_fog, straddle_bounds);
     suite.ask("factor-perspective", Rule::FactorPerspective, O_FOG, vary_depth);
     suite.ask("point-sprite", Rule::PointSprite, Recipe { shape: Shape::Point, ..vertex_fog }, |stage, _| {
-        stage.scene.point_sprite = true;
+        stage.scene.state.raster.point_sprite = true;
     });
     suite.ask("flat-specular", Rule::FlatSpecular, Z_FOG, |stage, dice| {
         add_specular(stage, dice);
-        stage.scene.vertices[0].specular = Some(Argb(0));
-        stage.scene.flat_shading = true;
+        stage.scene.geometry.vertices[0].specular = Some(Argb(0));
+        stage.scene.state.raster.flat_shading = true;
     });
     suite.ask("specular-order", Rule::SpecularOrder, Z_FOG, add_specular);
     suite.ask("specular-overflow", Rule::SpecularOverflow, Z_FOG, overflow_specular);
-    suite.ask("srgb-order", Rule::SrgbOrder, Z_FOG, |stage, _| stage.scene.srgb_write = true);
+    suite.ask("srgb-order", Rule::SrgbOrder, Z_FOG, |stage, _| stage.scene.state.blend.srgb_write = true);
 }

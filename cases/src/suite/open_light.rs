@@ -3,7 +3,7 @@
 use fogcheck_oracle::Rule;
 use fogcheck_oracle::scene::{Light, LightType};
 
-use super::{Alter, Suite};
+use super::builder::{Alter, Suite};
 use crate::geometry::scaled;
 use crate::stage::{Camera, Feed, Recipe, Stage};
 
@@ -16,15 +16,17 @@ pub fn add(suite: &mut Suite) {
     ask(suite, "far-range", Rule::FarRange, Recipe::PLAIN, LightType::Point, |stage, _| stage.light().range = f32::MAX);
     ask(suite, "degenerate.light-at-vertex", Rule::Degenerate, UNMOVED, LightType::Point, |stage, dice| {
         stage.add_ambient(dice);
-        stage.light().position = stage.scene.vertices[0].position;
+        stage.light().position = stage.scene.geometry.vertices[0].position;
     });
     ask(suite, "scaled-view", Rule::ScaledView, UNMOVED, LightType::Point, |stage, _| {
-        (0..3).for_each(|axis| (stage.scene.view[axis][axis], stage.scene.projection[axis][axis]) = (2.0, 0.5));
-        stage.scene.lighting.normalize_normals = true;
+        (0..3).for_each(|axis| {
+            (stage.transforms().view[axis][axis], stage.transforms().projection[axis][axis]) = (2.0, 0.5)
+        });
+        stage.lighting().normalize_normals = true;
     });
     ask(suite, "odd-power", Rule::OddPower, UNMOVED, LightType::Directional, |stage, dice| {
         stage.add_highlight(dice);
-        (stage.scene.lighting.material.power, stage.scene.lighting.local_viewer) = (400.0, false);
+        (stage.lighting().material.power, stage.lighting().local_viewer) = (400.0, false);
         stage.light().direction = [0.0, 0.0, 1.0];
     });
 }
@@ -32,7 +34,7 @@ pub fn add(suite: &mut Suite) {
 /// Asks about an unfogged scene with one light.
 fn ask(suite: &mut Suite, name: &str, rule: Rule, recipe: Recipe, kind: LightType, alter: impl Alter) {
     suite.ask(name, rule, recipe, move |stage, dice| {
-        stage.scene.fog.enable = false;
+        stage.fog().enable = false;
         stage.enable_lighting(dice);
         stage.add_light(kind, dice);
         alter(stage, dice);
@@ -67,18 +69,19 @@ fn normals(suite: &mut Suite) {
     });
     ask("zero-normal", Rule::ZeroNormal, UNMOVED, |stage| {
         stage.each_vertex(|vertex| vertex.normal = Some([0.0; 3]));
-        stage.scene.lighting.normalize_normals = true;
-        stage.scene.lighting.material.emissive = [0.25; 4];
+        stage.lighting().normalize_normals = true;
+        stage.lighting().material.emissive = [0.25; 4];
     });
     ask("singular-normal", Rule::SingularNormal, UNMOVED, |stage| {
         // It flattens z onto a slope, which sets all the candidates apart.
-        (stage.scene.world[0][2], stage.scene.world[2][2], stage.scene.world[3][2]) = (0.25, 0.0, 0.5);
+        (stage.transforms().world[0][2], stage.transforms().world[2][2], stage.transforms().world[3][2]) =
+            (0.25, 0.0, 0.5);
         stage.each_vertex(|vertex| vertex.normal = Some([-0.6, 0.0, -0.8]));
         stage.light().direction = [0.8, 0.0, 0.6];
     });
     ask("blended-normal", Rule::BlendedNormal, UNMOVED.fed(Feed::Blended), |stage| {
-        stage.scene.world[2][2] = 0.5;
-        stage.scene.second_world = Some(stage.scene.world);
+        stage.transforms().world[2][2] = 0.5;
+        stage.transforms().second_world = Some(stage.transforms().world);
         stage.each_vertex(|vertex| {
             (vertex.position[2], vertex.normal) = (1.0, vertex.normal.map(|normal| scaled(normal, 0.5)));
         });

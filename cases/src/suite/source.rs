@@ -4,7 +4,7 @@ use fogcheck_oracle::scene::Argb;
 use fogcheck_oracle::scene::VertexShader::{Vs11, Vs20, Vs30};
 use fogcheck_oracle::{FogMode, Rule};
 
-use super::{Suite, unaltered};
+use super::builder::{Suite, unaltered};
 use crate::stage::{Camera, Feed, Recipe, Writes};
 
 const LINEAR: FogMode = FogMode::Linear;
@@ -26,7 +26,7 @@ fn no_fog(suite: &mut Suite) {
     for (source, recipe) in recipes {
         let description = "All is set up for fog, but FOGENABLE is off.";
         suite.add(&format!("fog.source.disabled.{source}"), Rule::Disabled, description, recipe, |stage, _| {
-            stage.scene.fog.enable = false;
+            stage.fog().enable = false;
         });
     }
     for (source, recipe) in [("table", Recipe::table(LINEAR)), ("ofog", Recipe::vertex(LINEAR))] {
@@ -62,7 +62,7 @@ fn specular_alpha(suite: &mut Suite) {
     }
     let description = "The specular alpha is the factor while its colour is added too.";
     suite.add("fog.source.specular-alpha.added", Rule::SpecularAlpha, description, Recipe::PLAIN, |stage, _| {
-        stage.scene.specular_enable = true;
+        stage.scene.state.blend.specular_enable = true;
     });
     let description = "The specular alpha is 0 or 255.";
     suite.add("fog.source.specular-alpha.ends", Rule::SpecularAlpha, description, Recipe::PLAIN, |stage, dice| {

@@ -1,9 +1,9 @@
 //! `state.*`: one state changes between two draws, which a driver may fail to notice.
 
-use fogcheck_oracle::scene::{FogState, LightType, Lighting, PixelShader, StateRoute, VertexShader};
+use fogcheck_oracle::scene::{FogState, LightType, Lighting, PixelShader, Route, StateRoute, VertexShader};
 use fogcheck_oracle::{FogMode, Rule, Scene};
 
-use super::Suite;
+use super::builder::Suite;
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Stage, Writes};
 
@@ -16,21 +16,23 @@ fn next_mode(mode: Option<FogMode>, dice: &mut Dice) -> Option<FogMode> {
 }
 
 const FOG_CHANGES: [Change; 11] = [
-    ("enable", |stage, _| stage.scene.fog.enable = false),
-    ("color", |stage, dice| stage.scene.fog.color = dice.color_unlike(stage.scene.fog.color)),
-    ("start", |stage, _| stage.scene.fog.start = stage.scene.fog.start.midpoint(stage.distance())),
-    ("end", |stage, _| stage.scene.fog.end *= 1.5),
-    ("density", |stage, _| stage.scene.fog.density *= 0.6),
-    ("table-mode", |stage, dice| stage.scene.fog.table_mode = next_mode(stage.scene.fog.table_mode, dice)),
-    ("vertex-mode", |stage, dice| stage.scene.fog.vertex_mode = next_mode(stage.scene.fog.vertex_mode, dice)),
-    ("range", |stage, _| stage.scene.fog.range = true),
+    ("enable", |stage, _| stage.fog().enable = false),
+    ("color", |stage, dice| stage.fog().color = dice.color_unlike(stage.fog().color)),
+    ("start", |stage, _| stage.fog().start = stage.fog().start.midpoint(stage.distance())),
+    ("end", |stage, _| stage.fog().end *= 1.5),
+    ("density", |stage, _| stage.fog().density *= 0.6),
+    ("table-mode", |stage, dice| stage.fog().table_mode = next_mode(stage.fog().table_mode, dice)),
+    ("vertex-mode", |stage, dice| stage.fog().vertex_mode = next_mode(stage.fog().vertex_mode, dice)),
+    ("range", |stage, _| stage.fog().range = true),
     // This turns Z fog into W fog, and hardly moves the triangle.
-    ("projection", |stage, _| stage.scene.projection[3][3] = 1.01),
+    ("projection", |stage, _| stage.transforms().projection[3][3] = 1.01),
     ("vertex-stage", |stage, dice| {
         let feed = if stage.scene.is_fixed_function() { dice.pick(&[Feed::VS, Feed::Rhw]) } else { Feed::Fixed };
         stage.feed(feed, dice);
     }),
-    ("pixel-stage", |stage, _| stage.scene.pixel_shader = stage.scene.pixel_shader.xor(Some(PixelShader::Ps20))),
+    ("pixel-stage", |stage, _| {
+        stage.scene.programs.pixel_shader = stage.scene.programs.pixel_shader.xor(Some(PixelShader::Ps20))
+    }),
 ];
 
 const LIGHT_CHANGES: [Change; 8] = [
@@ -40,14 +42,14 @@ const LIGHT_CHANGES: [Change; 8] = [
     ("position", |stage, _| stage.light().position[2] += stage.size / 2.0),
     ("type", |stage, dice| stage.light().kind = dice.pick(&[LightType::Point, LightType::Directional])),
     ("count", |stage, dice| _ = stage.add_light(LightType::Point, dice)),
-    ("material", |stage, dice| stage.scene.lighting.material.diffuse = dice.channels(0.1, 0.4)),
+    ("material", |stage, dice| stage.lighting().material.diffuse = dice.channels(0.1, 0.4)),
     // The vertices take the shift back, so only the light moves in eye space.
     ("view", |stage, dice| {
-        let normals: Vec<_> = stage.scene.vertices.iter().map(|vertex| vertex.normal).collect();
+        let normals: Vec<_> = stage.scene.geometry.vertices.iter().map(|vertex| vertex.normal).collect();
         stage.view.shift[2] += stage.size / 2.0;
-        stage.scene.view = stage.view.matrix();
+        stage.transforms().view = stage.view.matrix();
         stage.feed(Feed::Fixed, dice);
-        stage.scene.vertices.iter_mut().zip(normals).for_each(|(vertex, normal)| vertex.normal = normal);
+        stage.scene.geometry.vertices.iter_mut().zip(normals).for_each(|(vertex, normal)| vertex.normal = normal);
     }),
 ];
 
@@ -99,7 +101,7 @@ pub fn add(suite: &mut Suite) {
                 move |dice| {
                     let round = |_| {
                         let mut stage = Recipe::PLAIN.stage(dice);
-                        stage.scene.fog.enable = false;
+                        stage.fog().enable = false;
                         stage.enable_lighting(dice);
                         stage.add_light(LightType::Spot, dice);
                         there_and_back(stage, change, route, dice)
@@ -115,8 +117,8 @@ pub fn add(suite: &mut Suite) {
 fn defaults(suite: &mut Suite) {
     let on_new_device = |recipe: Recipe, dice: &mut Dice| {
         let mut stage = recipe.seen(Camera::Identity).stage(dice);
-        stage.scene.projection_never_set = true;
-        stage.scene.fog = FogState { enable: true, vertex_mode: recipe.vertex, ..FogState::default() };
+        stage.transforms().projection_never_set = true;
+        stage.scene.state.fog = FogState { enable: true, vertex_mode: recipe.vertex, ..FogState::default() };
         stage
     };
     let description = "A new device has the documented fog colour, modes, start, end, density and range fog.";
@@ -132,9 +134,10 @@ fn defaults(suite: &mut Suite) {
             stage.enable_lighting(dice);
             stage.add_light(LightType::Point, dice);
             stage.add_highlight(dice);
-            let Lighting { lights, material, .. } = stage.scene.lighting;
-            let lighting = Lighting { lights, material, ..Lighting::default() };
-            Scene { fog: FogState::default(), lighting, specular_enable, ..stage.scene }
+            let Lighting { lights, material, .. } = stage.lighting().clone();
+            *stage.lighting() = Lighting { lights, material, ..Lighting::default() };
+            *stage.fog() = FogState::default();
+            stage.scene.with(|scene| scene.state.blend.specular_enable = specular_enable)
         };
         [false, true].map(scene).into()
     });
@@ -144,5 +147,6 @@ fn defaults(suite: &mut Suite) {
 fn there_and_back(stage: Stage, change: fn(&mut Stage, &mut Dice), set_by: StateRoute, dice: &mut Dice) -> [Scene; 3] {
     let mut changed = stage.clone();
     change(&mut changed, dice);
-    [stage.scene.clone(), Scene { set_by, ..changed.scene }, Scene { set_by, ..stage.scene }]
+    let route = Route { set_by };
+    [stage.scene.clone(), Scene { route, ..changed.scene }, Scene { route, ..stage.scene }]
 }

@@ -32,9 +32,9 @@ pub fn check_pixels(scenes: &[Scene], pixels: &[Pixel]) -> anyhow::Result<()> {
     ensure!(pixels.len() == samples, "it gave {} pixels for {samples} samples", pixels.len());
     for (scene, pixels) in pixels_by_scene(scenes, pixels) {
         // A channel that the format lacks is never read, so it may hold anything.
-        let largest: Vec<_> = scene.target.channels().iter().map(|&encoding| largest_code(encoding)).collect();
+        let largest: Vec<_> = scene.state.target.channels().iter().map(|&encoding| largest_code(encoding)).collect();
         if let Some(pixel) = pixels.iter().find(|pixel| pixel.iter().zip(&largest).any(|(code, max)| code > max)) {
-            bail!("it gave the pixel {pixel:?} for {:?}, whose channels go up to {largest:?}", scene.target);
+            bail!("it gave the pixel {pixel:?} for {:?}, whose channels go up to {largest:?}", scene.state.target);
         }
     }
     Ok(())

@@ -132,8 +132,9 @@ impl Exec {
 fn simplest_request(device: &Device) -> (Request<'static>, &'static str) {
     if let Some(&target) = device.capabilities.targets.first() {
         let corners = [[-1.0, -1.0, 0.5], [0.0, 1.0, 0.5], [1.0, -1.0, 0.5]];
-        let vertices = corners.map(|position| Vertex { position, ..Vertex::default() }).into();
-        (Request::Draw(vec![Scene { target, vertices, ..Scene::default() }].into()), "draw even a plain triangle")
+        let vertices = corners.map(|position| Vertex { position, ..Vertex::default() });
+        let scene = Scene::of(vertices).with(|scene| scene.state.target = target);
+        (Request::Draw(vec![scene].into()), "draw even a plain triangle")
     } else {
         let formula = match device.formulas[0].as_str() {
             "fog" => Formula::Fog(Fog::new(FogMode::Linear)),

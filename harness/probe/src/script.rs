@@ -40,8 +40,8 @@ impl Script {
         self.state.change_to(State::defaults(), &mut calls);
         // Drivers take in state when they draw. Without this, a stale value could come from an earlier request.
         let corners = [[0.0, 0.0, 0.0], [0.1, 0.0, 0.0], [0.0, 0.1, 0.0]];
-        let vertices = corners.map(|position| Vertex { position, ..Vertex::default() }).into();
-        calls.push(Call::Draw(Primitive::of(&Scene { vertices, ..Scene::default() })));
+        let vertices = corners.map(|position| Vertex { position, ..Vertex::default() });
+        calls.push(Call::Draw(Primitive::of(&Scene::of(vertices))));
         calls
     }
 
@@ -53,7 +53,7 @@ impl Script {
         self.state.forget_viewport();
         for scene in page.scenes {
             self.set_states(scene, &mut calls);
-            if scene.process_vertices {
+            if scene.programs.process_vertices {
                 calls.push(Call::ProcessAndDraw(Primitive::of(scene), Fvf::of_processed(scene)));
                 calls.push(Call::Declaration(Layout::of(scene)));
             } else {
@@ -71,16 +71,16 @@ impl Script {
     }
 
     fn set_states(&mut self, scene: &Scene, calls: &mut Vec<Call>) {
-        self.lights_used = self.lights_used.max(scene.lighting.lights.len() as u32);
+        self.lights_used = self.lights_used.max(scene.state.lighting.lights.len() as u32);
         let wanted = State::of(scene);
-        match scene.set_by {
+        match scene.route.set_by {
             StateRoute::RecordedBlock => {
                 calls.push(Call::BeginStateBlock);
                 self.state.change_to(wanted, calls);
                 calls.extend([Call::EndStateBlock, Call::ApplyStateBlock]);
             }
             // Applying a block of all states would set the projection.
-            StateRoute::CapturedBlock if !scene.projection_never_set => {
+            StateRoute::CapturedBlock if !scene.state.transforms.projection_never_set => {
                 let previous = self.state.clone();
                 self.state.change_to(wanted, calls);
                 calls.push(Call::CaptureStateBlock);

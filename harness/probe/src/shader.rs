@@ -31,11 +31,11 @@ pub struct VertexProgram {
 
 impl VertexProgram {
     pub(crate) fn of(scene: &Scene) -> Option<Self> {
-        let (model, vertex) = (scene.vertex_shader?, scene.vertices.first()?);
+        let (model, vertex) = (scene.programs.vertex_shader?, scene.geometry.vertices.first()?);
         Some(Self {
             model,
             has_diffuse: vertex.diffuse.is_some(),
-            has_texcoord: scene.texture.is_some(),
+            has_texcoord: scene.state.blend.texture.is_some(),
             writes_fog: vertex.o_fog.is_some(),
             writes_specular: vertex.o_d1.is_some(),
         })
@@ -96,17 +96,17 @@ pub struct PixelProgram {
 
 impl PixelProgram {
     pub(crate) fn of(scene: &Scene) -> Option<Self> {
-        let model = scene.pixel_shader?;
-        let is_unprocessed =
-            scene.vertex_type == VertexType::XyzRhw || scene.process_vertices && !scene.lighting.enable;
-        let shows_color = !scene.show_specular_alpha;
+        let model = scene.programs.pixel_shader?;
+        let is_unprocessed = scene.geometry.vertex_type == VertexType::XyzRhw
+            || scene.programs.process_vertices && !scene.state.lighting.enable;
+        let shows_color = !scene.programs.show_specular_alpha;
         Some(Self {
             model,
-            lacks_diffuse: shows_color && is_unprocessed && scene.vertices.first()?.diffuse.is_none(),
-            is_textured: shows_color && scene.texture.is_some(),
-            shows_specular_alpha: scene.show_specular_alpha,
-            writes_depth: scene.o_depth.is_some(),
-            writes_second_target: scene.second_target,
+            lacks_diffuse: shows_color && is_unprocessed && scene.geometry.vertices.first()?.diffuse.is_none(),
+            is_textured: shows_color && scene.state.blend.texture.is_some(),
+            shows_specular_alpha: scene.programs.show_specular_alpha,
+            writes_depth: scene.programs.o_depth.is_some(),
+            writes_second_target: scene.state.second_target,
         })
     }
 

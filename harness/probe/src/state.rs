@@ -36,27 +36,32 @@ impl State {
 
     fn with(scene: &Scene, known: Known) -> Self {
         let is_set = known != Known::Documented;
-        let Lighting { enable: is_lit, material: surface, lights, .. } = &scene.lighting;
-        let alpha_op = match scene.texture {
+        let Lighting { enable: is_lit, material: surface, lights, .. } = &scene.state.lighting;
+        let alpha_op = match scene.state.blend.texture {
             Some(_) => Constant("D3DTOP_MODULATE", 4),
             None => Constant("D3DTOP_SELECTARG1", 2),
         };
         let others = [
-            Some(transform(Constant("D3DTS_WORLD", 256), scene.world)),
-            Some(transform(Constant("D3DTS_WORLD1", 257), scene.second_world.unwrap_or(IDENTITY))),
-            Some(transform(Constant("D3DTS_VIEW", 2), scene.view)),
-            (is_set && !scene.projection_never_set)
-                .then(|| transform(Constant("D3DTS_PROJECTION", 3), scene.projection)),
+            Some(transform(Constant("D3DTS_WORLD", 256), scene.state.transforms.world)),
+            Some(transform(Constant("D3DTS_WORLD1", 257), scene.state.transforms.second_world.unwrap_or(IDENTITY))),
+            Some(transform(Constant("D3DTS_VIEW", 2), scene.state.transforms.view)),
+            (is_set && !scene.state.transforms.projection_never_set)
+                .then(|| transform(Constant("D3DTS_PROJECTION", 3), scene.state.transforms.projection)),
             (is_set && (*is_lit || *surface != Material::default())).then(|| material(surface)),
             Some(Call::AlphaOp(alpha_op)),
-            Some(Call::Texture(scene.texture)),
+            Some(Call::Texture(scene.state.blend.texture)),
             Some(Call::VertexShader(VertexProgram::of(scene))),
             Some(Call::PixelShader(PixelProgram::of(scene))),
-            scene.o_depth.or((known == Known::All).then_some(0.0)).map(|depth| Call::DepthConstant(Float(depth))),
+            scene
+                .programs
+                .o_depth
+                .or((known == Known::All).then_some(0.0))
+                .map(|depth| Call::DepthConstant(Float(depth))),
             is_set.then(|| Call::Declaration(Layout::of(scene))),
-            is_set.then_some(Call::Viewport(scene.viewport)),
+            is_set.then_some(Call::Viewport(scene.state.viewport)),
         ];
-        let states = fog_states(scene).into_iter().chain(lighting_states(&scene.lighting)).chain(other_states(scene));
+        let states =
+            fog_states(scene).into_iter().chain(lighting_states(&scene.state.lighting)).chain(other_states(scene));
         Self {
             slots: states
                 .map(|(name, id, value)| Some(Call::RenderState(Constant(name, id), value)))
@@ -100,7 +105,8 @@ fn named(name: &'static str, value: u32) -> Value {
     Value::Constant(Constant(name, value))
 }
 
-fn fog_states(Scene { fog, .. }: &Scene) -> [RenderState; 8] {
+fn fog_states(scene: &Scene) -> [RenderState; 8] {
+    let fog = &scene.state.fog;
     let mode = |mode| match mode {
         None => named("D3DFOG_NONE", 0),
         Some(FogMode::Exp) => named("D3DFOG_EXP", 1),
@@ -139,26 +145,31 @@ fn lighting_states(lighting: &Lighting) -> [RenderState; 9] {
 }
 
 fn other_states(scene: &Scene) -> [RenderState; 11] {
-    let shade_mode = if scene.flat_shading { named("D3DSHADE_FLAT", 1) } else { named("D3DSHADE_GOURAUD", 2) };
-    let weights = if scene.second_world.is_some() { named("D3DVBF_1WEIGHTS", 1) } else { named("D3DVBF_DISABLE", 0) };
-    let (source, destination) = match scene.alpha_blend {
+    let shade_mode =
+        if scene.state.raster.flat_shading { named("D3DSHADE_FLAT", 1) } else { named("D3DSHADE_GOURAUD", 2) };
+    let weights = if scene.state.transforms.second_world.is_some() {
+        named("D3DVBF_1WEIGHTS", 1)
+    } else {
+        named("D3DVBF_DISABLE", 0)
+    };
+    let (source, destination) = match scene.state.blend.alpha_blend {
         None => (named("D3DBLEND_ONE", 2), named("D3DBLEND_ZERO", 1)),
         Some(AlphaBlend::Over) => (named("D3DBLEND_SRCALPHA", 5), named("D3DBLEND_INVSRCALPHA", 6)),
         Some(AlphaBlend::Add) => (named("D3DBLEND_ONE", 2), named("D3DBLEND_ONE", 2)),
         Some(AlphaBlend::Multiply) => (named("D3DBLEND_DESTCOLOR", 9), named("D3DBLEND_ZERO", 1)),
     };
     [
-        ("D3DRS_SPECULARENABLE", 29, Value::Bool(scene.specular_enable)),
+        ("D3DRS_SPECULARENABLE", 29, Value::Bool(scene.state.blend.specular_enable)),
         ("D3DRS_SHADEMODE", 9, shade_mode),
-        ("D3DRS_ZENABLE", 7, Value::Bool(scene.z_enable)),
-        ("D3DRS_DEPTHBIAS", 195, Value::float(scene.depth_bias)),
-        ("D3DRS_CLIPPING", 136, Value::Bool(scene.clipping)),
+        ("D3DRS_ZENABLE", 7, Value::Bool(scene.state.raster.z_enable)),
+        ("D3DRS_DEPTHBIAS", 195, Value::float(scene.state.raster.depth_bias)),
+        ("D3DRS_CLIPPING", 136, Value::Bool(scene.state.raster.clipping)),
         ("D3DRS_VERTEXBLEND", 151, weights),
-        ("D3DRS_ALPHABLENDENABLE", 27, Value::Bool(scene.alpha_blend.is_some())),
+        ("D3DRS_ALPHABLENDENABLE", 27, Value::Bool(scene.state.blend.alpha_blend.is_some())),
         ("D3DRS_SRCBLEND", 19, source),
         ("D3DRS_DESTBLEND", 20, destination),
-        ("D3DRS_SRGBWRITEENABLE", 194, Value::Bool(scene.srgb_write)),
-        ("D3DRS_POINTSPRITEENABLE", 156, Value::Bool(scene.point_sprite)),
+        ("D3DRS_SRGBWRITEENABLE", 194, Value::Bool(scene.state.blend.srgb_write)),
+        ("D3DRS_POINTSPRITEENABLE", 156, Value::Bool(scene.state.raster.point_sprite)),
     ]
 }
 

@@ -18,7 +18,11 @@ pub struct Target {
 
 impl Target {
     pub fn of(page: &Page) -> Self {
-        Self { format: page.format, size: page.size, has_second: page.scenes.iter().any(|scene| scene.second_target) }
+        Self {
+            format: page.format,
+            size: page.size,
+            has_second: page.scenes.iter().any(|scene| scene.state.second_target),
+        }
     }
 
     pub fn rect(self) -> Rect {

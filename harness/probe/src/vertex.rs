@@ -38,12 +38,16 @@ pub struct Layout(pub Vec<Element>);
 impl Layout {
     pub(crate) fn of(scene: &Scene) -> Self {
         let (mut elements, mut offset) = (Vec::new(), 0);
-        visit(scene, scene.vertices.first().unwrap_or(&Vertex::default()), |name, usage, usage_index, values| {
-            let is_color = matches!(values, [Value::Color(_)]);
-            let kind = if is_color { Constant("D3DDECLTYPE_D3DCOLOR", 4) } else { FLOATS[values.len() - 1] };
-            elements.push(Element { name, offset, kind, usage, usage_index });
-            offset += 4 * values.len() as u16;
-        });
+        visit(
+            scene,
+            scene.geometry.vertices.first().unwrap_or(&Vertex::default()),
+            |name, usage, usage_index, values| {
+                let is_color = matches!(values, [Value::Color(_)]);
+                let kind = if is_color { Constant("D3DDECLTYPE_D3DCOLOR", 4) } else { FLOATS[values.len() - 1] };
+                elements.push(Element { name, offset, kind, usage, usage_index });
+                offset += 4 * values.len() as u16;
+            },
+        );
         Self(elements)
     }
 }
@@ -61,13 +65,13 @@ pub struct Primitive {
 
 impl Primitive {
     pub(crate) fn of(scene: &Scene) -> Self {
-        let kind = match scene.vertices.len() {
+        let kind = match scene.geometry.vertices.len() {
             1 => Constant("D3DPT_POINTLIST", 1),
             2 => Constant("D3DPT_LINELIST", 2),
             _ => Constant("D3DPT_TRIANGLELIST", 4),
         };
         let (mut elements, mut values) = (Vec::new(), Vec::with_capacity(32));
-        for (index, vertex) in scene.vertices.iter().enumerate() {
+        for (index, vertex) in scene.geometry.vertices.iter().enumerate() {
             visit(scene, vertex, |name, _, _, own| {
                 if index == 0 {
                     elements.push((name, values.len()..values.len() + own.len()));
@@ -100,7 +104,7 @@ impl Primitive {
 fn visit(scene: &Scene, vertex: &Vertex, mut element: impl FnMut(&'static str, Constant, u8, &[Value])) {
     let [x, y, z] = vertex.position;
     let position = [x, y, z, vertex.w].map(Value::float);
-    match scene.vertex_type {
+    match scene.geometry.vertex_type {
         VertexType::Xyz => element("position", POSITION, 0, &position[..3]),
         VertexType::Xyzw => element("position", POSITION, 0, &position),
         VertexType::XyzRhw => element("position", Constant("D3DDECLUSAGE_POSITIONT", 9), 0, &position),
@@ -122,7 +126,7 @@ fn visit(scene: &Scene, vertex: &Vertex, mut element: impl FnMut(&'static str, C
         element(name, TEXCOORD, next_index, values);
         next_index += 1;
     };
-    if scene.texture.is_some() {
+    if scene.state.blend.texture.is_some() {
         texcoord("texcoord", &[Value::float(0.5); 2]);
     }
     if let Some(o_fog) = vertex.o_fog {
@@ -148,12 +152,13 @@ impl Fvf {
     /// What `ProcessVertices` writes, by the rules in Microsoft's "Fixed Function Vertex Processing".
     pub(crate) fn of_processed(scene: &Scene) -> Self {
         // A diffuse colour that is neither lit nor copied would be set to 0. Left out, it is white.
-        let has_diffuse = scene.lighting.enable || scene.vertices.iter().any(|vertex| vertex.diffuse.is_some());
+        let has_diffuse =
+            scene.state.lighting.enable || scene.geometry.vertices.iter().any(|vertex| vertex.diffuse.is_some());
         let parts = [
             Some((Constant("D3DFVF_XYZRHW", 0x4), 16)),
             has_diffuse.then_some((Constant("D3DFVF_DIFFUSE", 0x40), 4)),
             Some((Constant("D3DFVF_SPECULAR", 0x80), 4)),
-            scene.texture.map(|_| (Constant("D3DFVF_TEX1", 0x100), 8)),
+            scene.state.blend.texture.map(|_| (Constant("D3DFVF_TEX1", 0x100), 8)),
         ];
         let (flags, sizes): (_, Vec<u32>) = parts.into_iter().flatten().unzip();
         Self { flags, stride: sizes.iter().sum() }

@@ -1,14 +1,15 @@
 //! The calls that scenes turn into.
 
 use fogcheck_oracle::scene::{
-    AlphaBlend, Argb, ColorSource, IDENTITY, Light, PixelShader, Rect, StateRoute, Vertex, VertexShader, VertexType,
+    AlphaBlend, Argb, ColorSource, Geometry, IDENTITY, Light, PixelShader, Rect, StateRoute, Vertex, VertexShader,
+    VertexType,
 };
 use fogcheck_oracle::{FogMode, Scene, TargetFormat};
 use fogcheck_probe::{Call, Script, Storage};
 use fogcheck_protocol::pages;
 
 fn point() -> Scene {
-    Scene { vertices: vec![Vertex::default()], ..Scene::default() }
+    Scene::of([Vertex::default()])
 }
 
 fn changed(mut scene: Scene, change: impl FnOnce(&mut Scene)) -> Scene {
@@ -41,67 +42,67 @@ fn names_between(earlier: &Scene, scene: &Scene) -> Vec<String> {
 }
 
 const CHANGES: &[fn(&mut Scene)] = &[
-    |scene| scene.target = TargetFormat::R5G6B5,
-    |scene| scene.viewport.x = 8,
-    |scene| scene.vertex_type = VertexType::Xyzw,
-    |scene| scene.vertex_type = VertexType::XyzRhw,
-    |scene| scene.vertices.push(Vertex::default()),
-    |scene| scene.vertices[0].position[2] = 0.5,
-    |scene| scene.vertices[0].normal = Some([0.0; 3]),
-    |scene| scene.vertices[0].diffuse = Some(Argb(0)),
-    |scene| scene.vertices[0].specular = Some(Argb(0)),
-    |scene| scene.vertices[0].weight = Some(0.0),
-    |scene| scene.vertices[0].fog_element = Some(0.0),
-    |scene| scene.vertices[0].o_fog = Some(0.0),
-    |scene| scene.vertices[0].o_d1 = Some([0.0; 4]),
-    |scene| scene.world[3][2] = 1.0,
-    |scene| scene.second_world = Some(IDENTITY),
-    |scene| scene.view[3][2] = 1.0,
-    |scene| scene.projection[3][2] = 1.0,
-    |scene| scene.projection_never_set = true,
-    |scene| scene.fog.enable = true,
-    |scene| scene.fog.color = Argb(1),
-    |scene| scene.fog.table_mode = Some(FogMode::Exp),
-    |scene| scene.fog.vertex_mode = Some(FogMode::Exp),
-    |scene| scene.fog.start = -0.0,
-    |scene| scene.fog.end = 2.0,
-    |scene| scene.fog.density = 2.0,
-    |scene| scene.fog.range = true,
-    |scene| scene.lighting.enable = false,
-    |scene| scene.lighting.lights = vec![Light::default()],
-    |scene| scene.lighting.material.power = 1.0,
-    |scene| scene.lighting.ambient = Argb(1),
-    |scene| scene.lighting.local_viewer = false,
-    |scene| scene.lighting.normalize_normals = true,
-    |scene| scene.lighting.color_vertex = false,
-    |scene| scene.lighting.diffuse_source = ColorSource::Material,
-    |scene| scene.lighting.specular_source = ColorSource::Material,
-    |scene| scene.lighting.ambient_source = ColorSource::Color1,
-    |scene| scene.lighting.emissive_source = ColorSource::Color1,
-    |scene| scene.specular_enable = true,
-    |scene| scene.flat_shading = true,
-    |scene| scene.z_enable = false,
-    |scene| scene.depth_bias = 0.5,
-    |scene| scene.clipping = false,
-    |scene| scene.vertex_shader = Some(VertexShader::Vs11),
-    |scene| scene.pixel_shader = None,
-    |scene| scene.show_specular_alpha = true,
-    |scene| scene.o_depth = Some(0.25),
-    |scene| scene.o_depth = Some(0.5),
-    |scene| scene.texture = Some(Argb(1)),
-    |scene| scene.alpha_blend = Some(AlphaBlend::Over),
-    |scene| scene.alpha_blend = Some(AlphaBlend::Multiply),
-    |scene| scene.srgb_write = true,
-    |scene| scene.point_sprite = true,
-    |scene| scene.second_target = true,
-    |scene| scene.process_vertices = true,
-    |scene| scene.set_by = StateRoute::RecordedBlock,
-    |scene| scene.set_by = StateRoute::CapturedBlock,
+    |scene| scene.state.target = TargetFormat::R5G6B5,
+    |scene| scene.state.viewport.x = 8,
+    |scene| scene.geometry.vertex_type = VertexType::Xyzw,
+    |scene| scene.geometry.vertex_type = VertexType::XyzRhw,
+    |scene| scene.geometry = Geometry::of([Vertex::default(); 2]),
+    |scene| scene.geometry.vertices[0].position[2] = 0.5,
+    |scene| scene.geometry.vertices[0].normal = Some([0.0; 3]),
+    |scene| scene.geometry.vertices[0].diffuse = Some(Argb(0)),
+    |scene| scene.geometry.vertices[0].specular = Some(Argb(0)),
+    |scene| scene.geometry.vertices[0].weight = Some(0.0),
+    |scene| scene.geometry.vertices[0].fog_element = Some(0.0),
+    |scene| scene.geometry.vertices[0].o_fog = Some(0.0),
+    |scene| scene.geometry.vertices[0].o_d1 = Some([0.0; 4]),
+    |scene| scene.state.transforms.world[3][2] = 1.0,
+    |scene| scene.state.transforms.second_world = Some(IDENTITY),
+    |scene| scene.state.transforms.view[3][2] = 1.0,
+    |scene| scene.state.transforms.projection[3][2] = 1.0,
+    |scene| scene.state.transforms.projection_never_set = true,
+    |scene| scene.state.fog.enable = true,
+    |scene| scene.state.fog.color = Argb(1),
+    |scene| scene.state.fog.table_mode = Some(FogMode::Exp),
+    |scene| scene.state.fog.vertex_mode = Some(FogMode::Exp),
+    |scene| scene.state.fog.start = -0.0,
+    |scene| scene.state.fog.end = 2.0,
+    |scene| scene.state.fog.density = 2.0,
+    |scene| scene.state.fog.range = true,
+    |scene| scene.state.lighting.enable = false,
+    |scene| scene.state.lighting.lights = vec![Light::default()],
+    |scene| scene.state.lighting.material.power = 1.0,
+    |scene| scene.state.lighting.ambient = Argb(1),
+    |scene| scene.state.lighting.local_viewer = false,
+    |scene| scene.state.lighting.normalize_normals = true,
+    |scene| scene.state.lighting.color_vertex = false,
+    |scene| scene.state.lighting.diffuse_source = ColorSource::Material,
+    |scene| scene.state.lighting.specular_source = ColorSource::Material,
+    |scene| scene.state.lighting.ambient_source = ColorSource::Color1,
+    |scene| scene.state.lighting.emissive_source = ColorSource::Color1,
+    |scene| scene.state.blend.specular_enable = true,
+    |scene| scene.state.raster.flat_shading = true,
+    |scene| scene.state.raster.z_enable = false,
+    |scene| scene.state.raster.depth_bias = 0.5,
+    |scene| scene.state.raster.clipping = false,
+    |scene| scene.programs.vertex_shader = Some(VertexShader::Vs11),
+    |scene| scene.programs.pixel_shader = None,
+    |scene| scene.programs.show_specular_alpha = true,
+    |scene| scene.programs.o_depth = Some(0.25),
+    |scene| scene.programs.o_depth = Some(0.5),
+    |scene| scene.state.blend.texture = Some(Argb(1)),
+    |scene| scene.state.blend.alpha_blend = Some(AlphaBlend::Over),
+    |scene| scene.state.blend.alpha_blend = Some(AlphaBlend::Multiply),
+    |scene| scene.state.blend.srgb_write = true,
+    |scene| scene.state.raster.point_sprite = true,
+    |scene| scene.state.second_target = true,
+    |scene| scene.programs.process_vertices = true,
+    |scene| scene.route.set_by = StateRoute::RecordedBlock,
+    |scene| scene.route.set_by = StateRoute::CapturedBlock,
 ];
 
 #[test]
 fn each_field_gives_calls_of_its_own() {
-    let base = Scene { pixel_shader: Some(PixelShader::Ps20), ..point() };
+    let base = point().with(|it| it.programs.pixel_shader = Some(PixelShader::Ps20));
     let mut seen = vec![calls_of(&mut Script::for_new_device(), &base)];
     for (index, change) in CHANGES.iter().enumerate() {
         let calls = calls_of(&mut Script::for_new_device(), &changed(base.clone(), change));
@@ -112,14 +113,17 @@ fn each_field_gives_calls_of_its_own() {
 
 #[test]
 fn only_the_changed_state_is_set() {
-    let odd = changed(point(), |scene| scene.fog.density = f32::NAN);
+    let odd = changed(point(), |scene| scene.state.fog.density = f32::NAN);
     assert_eq!(names_between(&odd, &odd), [""; 0]);
-    assert_eq!(names_between(&odd, &changed(odd.clone(), |scene| scene.fog.end = 2.0)), ["D3DRS_FOGEND 0x40000000"]);
+    assert_eq!(
+        names_between(&odd, &changed(odd.clone(), |scene| scene.state.fog.end = 2.0)),
+        ["D3DRS_FOGEND 0x40000000"]
+    );
 }
 
 #[test]
 fn state_blocks_carry_the_change() {
-    let fogged = |set_by| changed(Scene { set_by, ..point() }, |scene| scene.fog.enable = true);
+    let fogged = |set_by| changed(point().with(|it| it.route.set_by = set_by), |scene| scene.state.fog.enable = true);
     assert_eq!(
         names_between(&point(), &fogged(StateRoute::RecordedBlock)),
         ["BeginStateBlock", "D3DRS_FOGENABLE 0x1", "EndStateBlock", "ApplyStateBlock"]
@@ -132,7 +136,7 @@ fn state_blocks_carry_the_change() {
 
 fn lit(ranges: &[f32]) -> Scene {
     let lights = ranges.iter().map(|&range| Light { range, ..Light::default() }).collect();
-    changed(point(), |scene| scene.lighting.lights = lights)
+    changed(point(), |scene| scene.state.lighting.lights = lights)
 }
 
 #[test]
@@ -159,7 +163,10 @@ fn a_reset_makes_the_same_calls_after_any_scene() {
 #[test]
 fn the_projection_is_set_unless_it_must_never_be() {
     let is_projection = |call: &Call| matches!(call, Call::Transform(which, _) if which.0 == "D3DTS_PROJECTION");
-    let never = Scene { projection_never_set: true, set_by: StateRoute::CapturedBlock, ..point() };
+    let never = point().with(|it| {
+        it.state.transforms.projection_never_set = true;
+        it.route.set_by = StateRoute::CapturedBlock;
+    });
     let calls = calls_of(&mut Script::for_new_device(), &never);
     assert!(!calls.iter().any(|call| is_projection(call) || *call == Call::CaptureStateBlock));
     assert!(calls_between(&never, &point()).iter().any(is_projection));
@@ -176,14 +183,12 @@ fn listings(scene: &Scene) -> Vec<(String, Vec<u32>)> {
 
 #[test]
 fn shaders_have_the_documented_tokens() {
-    let scene = Scene {
-        vertices: vec![Vertex { diffuse: Some(Argb(0)), o_fog: Some(0.0), ..Vertex::default() }],
-        vertex_shader: Some(VertexShader::Vs11),
-        pixel_shader: Some(PixelShader::Ps20),
-        show_specular_alpha: true,
-        o_depth: Some(0.0),
-        ..Scene::default()
-    };
+    let scene = Scene::of([Vertex { diffuse: Some(Argb(0)), o_fog: Some(0.0), ..Vertex::default() }]).with(|it| {
+        it.programs.vertex_shader = Some(VertexShader::Vs11);
+        it.programs.pixel_shader = Some(PixelShader::Ps20);
+        it.programs.show_specular_alpha = true;
+        it.programs.o_depth = Some(0.0);
+    });
     let expected: [(&str, &[u32]); 14] = [
         ("vs_1_1", &[0xfffe_0101]),
         ("dcl_position0 v0", &[0x1f, 0x8000_0000, 0x900f_0000]),

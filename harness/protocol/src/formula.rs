@@ -25,7 +25,7 @@ pub fn parse_formula(name: &str, parameters: &[u32]) -> Option<Formula> {
     let floats: Vec<_> = parameters.iter().map(|&bits| f32::from_bits(bits)).collect();
     Some(match (FormulaKind::named(name)?, &floats[..]) {
         (FormulaKind::Fog, &[_, _, start, end, density]) => {
-            let mode = FogMode::ALL.into_iter().find(|&mode| mode.code() == parameters[0])?;
+            let mode = FogMode::from_code(parameters[0])?;
             let stage = FogStage::ALL.into_iter().find(|&stage| stage_code(stage) == parameters[1])?;
             Formula::Fog(Fog { mode, stage, start, end, density })
         }

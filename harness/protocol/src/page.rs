@@ -22,17 +22,17 @@ pub fn pages(mut scenes: &[Scene]) -> impl Iterator<Item = Page<'_>> {
     std::iter::from_fn(move || {
         let first = scenes.first()?;
         let mut taken = Taken::default();
-        taken.claim(first.viewport);
+        taken.claim(first.state.viewport);
         let joins_the_page = |scene: &&Scene| {
-            scene.target == first.target
-                && scene.second_target == first.second_target
-                && !scene.projection_never_set
-                && taken.claim(scene.viewport)
+            scene.state.target == first.state.target
+                && scene.state.second_target == first.state.second_target
+                && !scene.state.transforms.projection_never_set
+                && taken.claim(scene.state.viewport)
         };
         let (page, rest) = scenes.split_at(1 + scenes[1..].iter().take_while(joins_the_page).count());
         scenes = rest;
-        let extent = page.iter().map(|scene| scene.viewport.right().max(scene.viewport.bottom())).max()?;
-        Some(Page { format: first.target, size: extent.next_multiple_of(SIZE_STEP), scenes: page })
+        let extent = page.iter().map(|scene| scene.state.viewport.right().max(scene.state.viewport.bottom())).max()?;
+        Some(Page { format: first.state.target, size: extent.next_multiple_of(SIZE_STEP), scenes: page })
     })
 }
 

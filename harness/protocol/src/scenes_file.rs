@@ -31,7 +31,7 @@ pub struct NamedScenes<'a> {
 
 /// What `scenes` count towards [`MOST_SCENES_AND_LIGHTS`].
 pub fn scenes_and_lights(scenes: &[Scene]) -> usize {
-    scenes.iter().map(|scene| 1 + scene.lighting.lights.len()).sum()
+    scenes.iter().map(|scene| 1 + scene.state.lighting.lights.len()).sum()
 }
 
 /// Which scenes a file holds, or was made from.

@@ -96,7 +96,7 @@ fn describe_case(case: &Case, given: &str) -> String {
     let (scene, area) = (&scenes[0], scenes[0].sample_area());
     let expectation = expect(scene);
     let sample = expectation.sample([area.x, area.y]);
-    let (red, accepted) = (scene.target.decode(sample.reference)[0], sample.accepted[0]);
+    let (red, accepted) = (scene.state.target.decode(sample.reference)[0], sample.accepted[0]);
     let verdict = if is_judged(case, &expectation, [area.x, area.y]) {
         format!("red should be {red}, and fp32 accepts {} to {}", accepted.low, accepted.high)
     } else if expectation.is_open() || case.rule.grade.is_settled() {
@@ -114,7 +114,7 @@ fn describe_case(case: &Case, given: &str) -> String {
          Run it alone: fogcheck run{file} --filter {name}\n",
         other_rules.join(", "),
         scenes.len(),
-        scene.target,
+        scene.state.target,
         area.x,
         area.y,
         describe_inputs(scene, &expectation, [area.x, area.y], 0),

@@ -36,7 +36,7 @@ fn leeway(value: f32, reference: f32, accepted: Range) -> f32 {
 }
 
 fn shift(scene: &Scene) -> f32 {
-    if scene.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT }
+    if scene.geometry.vertices.len() == 2 { LINE_SHIFT } else { TRIANGLE_SHIFT }
 }
 
 /// The middle and the corners of the patch that a driver may have shown at a pixel.
@@ -51,7 +51,7 @@ fn predict(draw: &Draw, scene: &Scene, steps: &[Step; 4], at: [u32; 2]) -> [Rang
     let ranges: [Range; 4] = from_fn(|i| {
         let Range { low, high } =
             colors.iter().map(|color| Range::exactly(color[i])).fold(Range::exactly(colors[0][i]), Range::hull);
-        let conversion = match scene.target.channels().get(i) {
+        let conversion = match scene.state.target.channels().get(i) {
             Some(&Encoding::Unorm(max)) => 0.1 / max as f32,
             Some(Encoding::Half) => high.abs() / 1024.0,
             _ => 0.0,
@@ -59,8 +59,8 @@ fn predict(draw: &Draw, scene: &Scene, steps: &[Step; 4], at: [u32; 2]) -> [Rang
         let leeway = conversion + leeway(low, steps[i].reference, steps[i].accepted);
         Range { low: low - leeway, high: high + leeway }
     });
-    let [low, high] =
-        [ranges.map(|range| range.low), ranges.map(|range| range.high)].map(|end| scene.target.decode(draw.store(end)));
+    let [low, high] = [ranges.map(|range| range.low), ranges.map(|range| range.high)]
+        .map(|end| scene.state.target.decode(draw.store(end)));
     from_fn(|i| Range { low: low[i], high: high[i] })
 }
 
@@ -98,7 +98,7 @@ pub fn of_pixels(
 ) -> Diagnosis {
     let mut trials = Vec::new();
     for (index, &clue) in wrong.iter().chain(right).enumerate() {
-        let (target, expectation) = (scenes[clue.scene].target, &expectations[clue.scene]);
+        let (target, expectation) = (scenes[clue.scene].state.target, &expectations[clue.scene]);
         let faultless =
             shade(&driver(Faults::EMPTY, setting).prepare(scenes, clue.scene), &scenes[clue.scene], clue.at);
         let steps = expectation.steps(clue.at).color;
@@ -119,9 +119,9 @@ pub fn of_pixels(
             return !is_wrong;
         }
         let is_reproduced = || {
-            let (actual, predicted) = (scene.target.decode(clue.pixel), predict(&draw, scene, steps, clue.at));
+            let (actual, predicted) = (scene.state.target.decode(clue.pixel), predict(&draw, scene, steps, clue.at));
             let has_that_color = channels.clone().all(|i| predicted[i].contains(actual[i]));
-            let is_blank = clue.pixel == scene.target.background();
+            let is_blank = clue.pixel == scene.state.target.background();
             around(clue.at, TRIANGLE_SHIFT)
                 .into_iter()
                 .any(|at| if draw.covers(at) { has_that_color } else { is_blank })

@@ -121,7 +121,8 @@ mod tests {
 
     #[test]
     fn predecessors_are_kept_only_as_far_as_needed() {
-        let scenes = [0.1, 0.2, 0.3].map(|depth_bias| Scene { depth_bias, ..Scene::default() });
+        let scenes =
+            [0.1, 0.2, 0.3].map(|depth_bias| Scene::default().with(|it| it.state.raster.depth_bias = depth_bias));
         for needed in 1..=3 {
             let kept = shortest_sequence(&scenes, |scenes| Ok::<_, ()>(scenes.len() >= needed));
             assert_eq!(kept, Ok(&scenes[3 - needed..]));

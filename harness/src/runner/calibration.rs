@@ -65,7 +65,7 @@ fn vote(quirk: Quirk, scene: &Scene, pixel: Pixel, setting: Setting) -> i32 {
         super::question::distance(scene, pixel, expectation.sample([area.x, area.y]).reference)
     });
     // A byte may be rounded either way, but a slightly wrong float must not pass for one.
-    let steps = scene.target.decode(pixel)[0] * 255.0;
+    let steps = scene.state.target.decode(pixel)[0] * 255.0;
     let has_quirk = if quirk.rule == Rule::FactorBits { (steps - steps.round()).abs() < 0.01 } else { with < without };
     match has_quirk {
         true => i32::from(with < RESEMBLANCE),

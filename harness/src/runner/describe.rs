@@ -22,7 +22,7 @@ pub fn failed_sample(
     kind: Kind,
 ) -> FailedSample {
     let Judged { at: [x, y], verdict, .. } = *judged;
-    let value = |pixel| scene.target.decode(pixel)[verdict.channel];
+    let value = |pixel| scene.state.target.decode(pixel)[verdict.channel];
     FailedSample {
         case: case.name.clone(),
         scene: judged.scene,
@@ -45,7 +45,7 @@ pub fn undecided(index: usize, expectation: &Expectation, at: [u32; 2]) -> Strin
 
 /// The states and values that lead to one channel of a pixel, as `name=value` words.
 pub fn inputs(scene: &Scene, expectation: &Expectation, at: [u32; 2], channel: usize) -> String {
-    let (steps, fog) = (expectation.steps(at), &scene.fog);
+    let (steps, fog) = (expectation.steps(at), &scene.state.fog);
     let mut words = format!("source={}", steps.source.rule().id.trim_start_matches("source."));
     let mut add = |name: &str, value: &dyn std::fmt::Display| _ = write!(words, " {name}={value}");
     if let Source::Table(mode) | Source::Vertex(mode) = steps.source {
@@ -65,7 +65,7 @@ pub fn inputs(scene: &Scene, expectation: &Expectation, at: [u32; 2], channel: u
     if steps.factor.is_some() {
         add("fog_color", &(f32::from(fog.color.rgba()[channel]) / 255.0));
     }
-    match &scene.lighting.lights[..] {
+    match &scene.state.lighting.lights[..] {
         _ if !scene.is_lit() => {}
         [light] if light.kind != LightType::Directional => {
             let fading = [("range", light.range), ("att0", light.att0), ("att1", light.att1), ("att2", light.att2)];
@@ -95,7 +95,7 @@ pub fn picture(drawn: &[(&Scene, &[Pixel])], expectations: &[Expectation], worst
     };
     let samples: Vec<_> = Rect { x, y, width, height }.pixels().map(judge).collect();
     let rgb = |pixel| {
-        let [red, green, blue, _] = TargetFormat::A8R8G8B8.encode(scene.target.decode(pixel));
+        let [red, green, blue, _] = TargetFormat::A8R8G8B8.encode(scene.state.target.decode(pixel));
         red << 16 | green << 8 | blue
     };
     let channel = shown.verdict.channel;
@@ -121,16 +121,16 @@ fn plot(x_label: String, y_label: String, mut points: Vec<[f32; 4]>) -> Plot {
 
 /// The factor that each pixel implies, against the distance; `None` if the pixels imply none.
 fn factor_plot(scene: &Scene, expectation: &Expectation, samples: &[Judged], channel: usize) -> Option<Plot> {
-    if channel == 3 || scene.alpha_blend.is_some() {
+    if channel == 3 || scene.state.blend.alpha_blend.is_some() {
         return None;
     }
-    let fog_color = scene.fog.color.rgba().map(|byte| f32::from(byte) / 255.0);
+    let fog_color = scene.state.fog.color.rgba().map(|byte| f32::from(byte) / 255.0);
     let point = |judged: &Judged| {
         let steps = expectation.steps(judged.at);
         let contrast = |i: usize| steps.unfogged[i].reference - fog_color[i];
         let i = (0..3).max_by(|&a, &b| contrast(a).abs().total_cmp(&contrast(b).abs()))?;
         let accepted = judged.verdict.sample.accepted[i];
-        let values = [accepted.low, accepted.high, scene.target.decode(judged.pixel)[i]];
+        let values = [accepted.low, accepted.high, scene.state.target.decode(judged.pixel)[i]];
         let [one_end, other_end, actual] = values.map(|value| (value - fog_color[i]) / contrast(i));
         Some([steps.distance?.reference, one_end.min(other_end), one_end.max(other_end), actual])
     };
@@ -140,7 +140,8 @@ fn factor_plot(scene: &Scene, expectation: &Expectation, samples: &[Judged], cha
 /// One channel against its reference.
 fn channel_plot(drawn: &[(&Scene, &[Pixel])], samples: &[Judged], channel: usize) -> Plot {
     let point = |judged: &Judged| {
-        let (sample, value) = (judged.verdict.sample, |pixel| drawn[judged.scene].0.target.decode(pixel)[channel]);
+        let (sample, value) =
+            (judged.verdict.sample, |pixel| drawn[judged.scene].0.state.target.decode(pixel)[channel]);
         [value(sample.reference), sample.accepted[channel].low, sample.accepted[channel].high, value(judged.pixel)]
     };
     let points = samples.iter().take(PLOT_POINTS).map(point).collect();

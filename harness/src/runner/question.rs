@@ -13,7 +13,7 @@ const RESEMBLANCE: f32 = 0.012;
 
 /// The largest difference in a colour channel.
 pub fn distance(scene: &Scene, pixel: Pixel, reference: Pixel) -> f32 {
-    let [actual, reference] = [pixel, reference].map(|pixel| scene.target.decode(pixel));
+    let [actual, reference] = [pixel, reference].map(|pixel| scene.state.target.decode(pixel));
     (0..3).map(|i| Range::exactly(reference[i]).excess(actual[i])).fold(0.0, f32::max)
 }
 
@@ -42,7 +42,7 @@ pub fn record(
         let reference = |clue: &Clue| expectations[clue.scene].sample(clue.at).reference;
         clues.iter().find(|clue| distance(&scenes[clue.scene], clue.pixel, reference(clue)) > RESEMBLANCE)
     };
-    let red = |clue: &Clue, pixel| scenes[clue.scene].target.decode(pixel)[0];
+    let red = |clue: &Clue, pixel| scenes[clue.scene].state.target.decode(pixel)[0];
 
     let expectations = expect(usual);
     let misfit = find_misfit(&expectations);
@@ -51,7 +51,7 @@ pub fn record(
         (None, None) => format!("red at {}, as the reference has it", red(&clues[0], clues[0].pixel)),
         (Some(clue), _) => match own_quirks.iter().find(|&&quirk| find_misfit(&expect(usual.with(quirk))).is_none()) {
             Some(quirk) => quirk.effect.into(),
-            None if clue.pixel == scenes[clue.scene].target.background() => "nothing drawn".into(),
+            None if clue.pixel == scenes[clue.scene].state.target.background() => "nothing drawn".into(),
             None => {
                 let reference = expectations[clue.scene].sample(clue.at).reference;
                 format!("red at {}, where the reference has {}", red(clue, clue.pixel), red(clue, reference))

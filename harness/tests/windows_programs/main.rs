@@ -38,7 +38,7 @@ fn draws_every_scene_right(backend: &impl Backend) {
         let pixel = draw_alone(backend, &scene);
         let verdict = Expectation::new(&scene, setting).judge(first_sample(&scene), pixel);
         // An undecided sample accepts anything, even the background.
-        (verdict.outcome == Outcome::Fail || pixel == scene.target.background()).then_some((name, pixel, verdict))
+        (verdict.outcome == Outcome::Fail || pixel == scene.state.target.background()).then_some((name, pixel, verdict))
     });
     let wrong: Vec<_> = wrong.collect();
     assert!(wrong.is_empty(), "{wrong:?}");
@@ -60,13 +60,15 @@ fn the_32_bit_probe_draws_every_field() {
 #[ignore = "needs Wine and `cargo xtask probe`"]
 fn no_scene_changes_the_next_by_any_route() {
     let backend = probe("fogcheck-probe64.exe");
-    let scenes: Vec<_> = scenes::all().into_iter().filter(|(_, scene)| !scene.projection_never_set).collect();
+    let scenes: Vec<_> =
+        scenes::all().into_iter().filter(|(_, scene)| !scene.state.transforms.projection_never_set).collect();
     let mut changed = Vec::new();
     for (name, scene) in &scenes {
         let alone = draw_alone(&backend, scene);
         for (earlier_name, earlier) in &scenes {
             for set_by in [StateRoute::Calls, StateRoute::RecordedBlock, StateRoute::CapturedBlock] {
-                let pixel = backend.draw(&[earlier.clone(), Scene { set_by, ..scene.clone() }]).unwrap()[1];
+                let pixel =
+                    backend.draw(&[earlier.clone(), scene.clone().with(|it| it.route.set_by = set_by)]).unwrap()[1];
                 changed.extend((pixel != alone).then_some((earlier_name, name, set_by, pixel, alone)));
             }
         }
@@ -79,8 +81,8 @@ fn no_scene_changes_the_next_by_any_route() {
 fn a_refused_light_is_disabled_until_it_is_set_again() {
     let with_light = |light| {
         let mut scene = scenes::all().into_iter().find(|(name, _)| *name == "material_only").unwrap().1;
-        scene.lighting.lights = Vec::from_iter::<Option<Light>>(light);
-        Scene { set_by: StateRoute::Calls, ..scene }
+        scene.state.lighting.lights = Vec::from_iter::<Option<Light>>(light);
+        scene.with(|it| it.route.set_by = StateRoute::Calls)
     };
     let (good, refused) = (Light::default(), Light { kind: LightType::Invalid, ..Light::default() });
     let pixels =
@@ -114,12 +116,12 @@ fn repro_programs_compile_and_judge_their_pixel() {
     for (name, scene) in names.iter().zip(&scenes) {
         compile(name, std::slice::from_ref(scene), scene, "is right\nstatus 0");
     }
-    scenes.retain(|scene| !scene.projection_never_set);
+    scenes.retain(|scene| !scene.state.transforms.projection_never_set);
     scenes.reverse();
     let last = scenes.last().unwrap();
     compile("sequence", &scenes, last, "is right\nstatus 0");
     let mut denser = last.clone();
-    denser.fog.density *= 1.001;
+    denser.state.fog.density *= 1.001;
     compile("wrong", &[denser], last, "is WRONG\nstatus 1");
 
     let script = r#"for program in *.exe; do { wine $program; echo "status $?"; } | tr -d '\r' > $program.txt; done"#;

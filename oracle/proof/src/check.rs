@@ -9,7 +9,7 @@ use crate::truth::{self, distance_to_tie, expected_bits};
 const SHOWN: usize = 5;
 
 #[derive(Default)]
-pub struct Tally {
+pub struct Counts {
     pub inputs: u64,
     /// Inputs that MPFR evaluated.
     pub evaluated: u64,
@@ -20,7 +20,7 @@ pub struct Tally {
     pub examples: Vec<String>,
 }
 
-impl Tally {
+impl Counts {
     pub fn merge(mut self, other: Self) -> Self {
         self.inputs += other.inputs;
         self.evaluated += other.evaluated;
@@ -34,34 +34,34 @@ impl Tally {
 
     /// Checks the single-value function against MPFR, and every SIMD level against that function.
     pub fn of_each(curve: &Curve, xs: &[f32]) -> Self {
-        let (mut tally, values) = Self::of_levels(curve, xs);
-        tally.check_with_mpfr(curve, xs, &values);
-        tally
+        let (mut counts, values) = Self::of_levels(curve, xs);
+        counts.check_with_mpfr(curve, xs, &values);
+        counts
     }
 
     /// Like `of_each`, where the true curve is monotonic along `xs`. A run of equal results that is right at both ends
     /// is then right throughout, so MPFR evaluates only the ends.
     pub fn of_monotonic(curve: &Curve, xs: &[f32]) -> Self {
-        let (mut tally, values) = Self::of_levels(curve, xs);
+        let (mut counts, values) = Self::of_levels(curve, xs);
         let (mut ends, mut end_values, mut first) = (Vec::new(), Vec::new(), 0);
         for run in values.chunk_by(|a, b| a.to_bits() == b.to_bits()) {
             ends.extend([xs[first], xs[first + run.len() - 1]].iter().take(run.len()));
             end_values.resize(ends.len(), run[0]);
             first += run.len();
         }
-        tally.check_with_mpfr(curve, &ends, &end_values);
-        tally
+        counts.check_with_mpfr(curve, &ends, &end_values);
+        counts
     }
 
     fn of_levels(curve: &Curve, xs: &[f32]) -> (Self, Vec<f32>) {
-        let mut tally = Self { inputs: xs.len() as u64, ..Self::default() };
+        let mut counts = Self { inputs: xs.len() as u64, ..Self::default() };
         let values: Vec<f32> = xs.iter().map(|&x| curve.single(x)).collect();
         for (name, level) in Level::available() {
             for ((&x, single), batch) in xs.iter().zip(&values).zip(curve.batch(level, xs).unwrap_or_default()) {
-                tally.compare(curve, x, (name, batch), single.to_bits());
+                counts.compare(curve, x, (name, batch), single.to_bits());
             }
         }
-        (tally, values)
+        (counts, values)
     }
 
     fn check_with_mpfr(&mut self, curve: &Curve, xs: &[f32], values: &[f32]) {

@@ -4,9 +4,8 @@ use std::f32::consts::PI;
 
 use fogcheck_oracle::{Attenuation, Fog, FogMode, Spot};
 
-use crate::Formula;
 use crate::curve::Curve;
-use crate::draw::Draw;
+use crate::draw::{Draw, Formula};
 use crate::truth::{distance_to_tie, wide};
 
 pub fn input(formula: Formula, draw: &mut Draw) -> (Curve, f32) {

@@ -80,3 +80,21 @@ impl Draw {
         if self.one_in(12) { self.wild() } else { usual }
     }
 }
+
+/// What inputs are drawn for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Formula {
+    Linear,
+    Exp,
+    Exp2,
+    Attenuation,
+    Spot,
+    Blend,
+    Range,
+    Power,
+}
+
+impl Formula {
+    pub const ALL: [Self; 8] =
+        [Self::Linear, Self::Exp, Self::Exp2, Self::Attenuation, Self::Spot, Self::Blend, Self::Range, Self::Power];
+}

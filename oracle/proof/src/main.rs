@@ -16,9 +16,9 @@ use fogcheck_oracle::reference::batch::Level;
 use fogcheck_oracle::{self as oracle, Fog, FogMode};
 use rayon::prelude::*;
 
-use check::Tally;
+use check::Counts;
 use curve::Curve;
-use draw::Draw;
+use draw::{Draw, Formula};
 
 /// Checks the reference formulas against MPFR.
 #[derive(Parser)]
@@ -29,23 +29,6 @@ struct Options {
     /// Chooses the inputs.
     #[arg(long, default_value_t = 1)]
     seed: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Formula {
-    Linear,
-    Exp,
-    Exp2,
-    Attenuation,
-    Spot,
-    Blend,
-    Range,
-    Power,
-}
-
-impl Formula {
-    const ALL: [Self; 8] =
-        [Self::Linear, Self::Exp, Self::Exp2, Self::Attenuation, Self::Spot, Self::Blend, Self::Range, Self::Power];
 }
 
 const SEEDED_INPUTS: u32 = 10_000_000;
@@ -67,19 +50,19 @@ fn main() -> ExitCode {
     let pinned = curve::pinned();
     let mut mismatches = run("The unit tests' cases", pinned.len() as u32, |index| {
         let (curve, x, result) = pinned[index as usize];
-        let mut tally = Tally::of_each(&curve, &[x]);
-        tally.compare(&curve, x, ("pinned.txt", result), curve.single(x).to_bits());
-        tally
+        let mut counts = Counts::of_each(&curve, &[x]);
+        counts.compare(&curve, x, ("pinned.txt", result), curve.single(x).to_bits());
+        counts
     });
     for formula in Formula::ALL {
         let curves = (SEEDED_INPUTS / share).div_ceil(seeded::INPUTS as u32);
         mismatches += run(&format!("{formula:?}, seeded"), curves, |index| {
             let (curve, xs) = seeded::inputs(formula, &mut draw(index));
-            Tally::of_each(&curve, &xs)
+            Counts::of_each(&curve, &xs)
         });
         mismatches += run(&format!("{formula:?}, constructed"), CONSTRUCTED_INPUTS / share, |index| {
             let (curve, x) = constructed::input(formula, &mut draw(index));
-            Tally::of_each(&curve, &[x])
+            Counts::of_each(&curve, &[x])
         });
     }
     for mode in [FogMode::Exp, FogMode::Exp2] {
@@ -87,7 +70,7 @@ fn main() -> ExitCode {
         mismatches += run(&format!("{mode:?}, sweep"), (u32::MAX / SWEEP_BLOCK + 1) / sweep_step, |index| {
             let first = index * sweep_step * SWEEP_BLOCK;
             let distances: Vec<f32> = (0..SWEEP_BLOCK).map(|offset| f32::from_bits(first + offset)).collect();
-            Tally::of_monotonic(&curve, &distances)
+            Counts::of_monotonic(&curve, &distances)
         });
     }
     println!("{mismatches} mismatches in {:.0} s", started.elapsed().as_secs_f64());
@@ -95,17 +78,18 @@ fn main() -> ExitCode {
 }
 
 /// Runs the parts of one check, prints its row, and returns its mismatches.
-fn run(name: &str, parts: u32, part: impl Fn(u32) -> Tally + Sync + Send) -> u64 {
+fn run(name: &str, parts: u32, part: impl Fn(u32) -> Counts + Sync + Send) -> u64 {
     let started = Instant::now();
-    let tally = (0..parts).into_par_iter().map(part).reduce(Tally::default, Tally::merge);
+    let counts = (0..parts).into_par_iter().map(part).reduce(Counts::default, Counts::merge);
     let [inputs, evaluated, ties, near_ties, mismatches] =
-        [tally.inputs, tally.evaluated, tally.ties, tally.near_ties, tally.mismatches].map(|count| count.to_string());
+        [counts.inputs, counts.evaluated, counts.ties, counts.near_ties, counts.mismatches]
+            .map(|count| count.to_string());
     let seconds = format!("{:.1}", started.elapsed().as_secs_f64());
     print_row([name.to_owned(), inputs, evaluated, ties, near_ties, mismatches, seconds]);
-    for example in &tally.examples {
+    for example in &counts.examples {
         println!("  {example}");
     }
-    tally.mismatches
+    counts.mismatches
 }
 
 fn print_row([name, cells @ ..]: [String; 7]) {

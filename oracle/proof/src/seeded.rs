@@ -4,9 +4,8 @@ use std::f32::consts::PI;
 
 use fogcheck_oracle::{Attenuation, Fog, FogMode, FogStage, Spot};
 
-use crate::Formula;
 use crate::curve::Curve;
-use crate::draw::Draw;
+use crate::draw::{Draw, Formula};
 
 /// Inputs for each curve: a few SIMD vectors and a remainder.
 pub const INPUTS: usize = 83;

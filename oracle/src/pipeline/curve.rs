@@ -1,8 +1,8 @@
 //! A fog formula's way from a distance to a factor, with its special cases.
 
-use super::Trail;
+use super::trail::Trail;
+use crate::bounds::Bounds;
 use crate::number::Number;
-use crate::profile::Bounds;
 use crate::{Fog, FogMode, FogStage, Quirk, Quirks, Rule};
 
 /// Notes the rules, and asks about the quirks, that bear on a formula with these parameters.

@@ -1,23 +1,30 @@
-//! The fog factor: from its source, through the distance, to a pixel.
+//! The fog that leaves the vertex stage: from the factor's source to a factor or a distance at each vertex.
 
 use super::color::Colors;
-use super::curve::{note_formula, table_factor, vertex_factor};
-use super::raster::Weights;
+use super::curve::{note_formula, vertex_factor};
+use super::trail::Trail;
 use super::transform::Placed;
-use super::{Trail, corners, unpack};
 use crate::number::Number;
-use crate::profile::Bounds;
-use crate::scene::Vertex;
-use crate::{Fog, FogMode, FogStage, Limitation, Quirk, Quirks, Rule, Scene, Source};
+use crate::scene::{Draw, FogState, Topology, Transforms, Vertex};
+use crate::{Fog, FogMode, FogStage, Limitation, Quirk, Rule, Source};
 
-pub enum Factor<N> {
-    /// The formula runs on an interpolated distance.
-    PerPixel { fog: Fog, distances: [N; 3], measure: Measure<N> },
-    /// The factor itself is interpolated. The distances only explain it.
-    PerVertex { factors: [N; 3], distances: Option<[N; 3]> },
+pub struct VertexFog<N> {
+    /// The formula that runs at each pixel, if one does.
+    pub table: Option<TableFog<N>>,
+    /// For each vertex, the distance for that formula, or else the factor itself.
+    pub values: Vec<N>,
+    /// Those that vertex fog made its factors from. They only explain it.
+    pub distances: Option<Vec<N>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct TableFog<N> {
+    pub fog: Fog,
+    pub measure: Measure<N>,
 }
 
 /// How a table fog distance is interpolated.
+#[derive(Clone, Copy)]
 pub enum Measure<N> {
     /// Linear in space: w, or clip z.
     Space,
@@ -25,85 +32,91 @@ pub enum Measure<N> {
     Screen { bias: N },
 }
 
-impl<N: Number> Factor<N> {
-    /// `None` if the scene is not fogged.
-    pub fn new(scene: &Scene, placed: &[Placed<N>], colors: &Colors<N>, trail: &mut Trail) -> Option<Self> {
-        let source = Source::of(scene);
+fn each<T, N>(items: &[T], value: impl FnMut(&T) -> N) -> Vec<N> {
+    items.iter().map(value).collect()
+}
+
+impl<N: Number> VertexFog<N> {
+    /// `None` if the draw is not fogged.
+    pub fn new(draw: Draw, placed: &[Placed<N>], colors: &[Colors<N>], trail: &mut Trail) -> Option<Self> {
+        let (source, vertices) = (draw.source(), &draw.geometry.vertices);
         trail.meet(source.rule());
-        if scene.point_sprite && scene.vertices.len() == 1 && scene.is_fogged() && trail.has(Quirk::ClearSprite) {
+        let is_sprite = draw.state.raster.point_sprite && draw.geometry.topology == Topology::PointList;
+        if is_sprite && source.is_fogged() && trail.has(Quirk::ClearSprite) {
             return None;
         }
         let zero = N::new(0.0, trail.bounds.vertex);
-        let vertices = corners(&scene.vertices);
-        let given = |value: fn(Vertex) -> Option<f32>| vertices.map(|vertex| zero.like(value(vertex).unwrap_or(0.0)));
+        let given =
+            |value: fn(&Vertex) -> Option<f32>| each(vertices, |vertex| zero.like(value(vertex).unwrap_or(0.0)));
         let elements = vertices[0].fog_element.map(|_| given(|vertex| vertex.fog_element));
+        let specular_alphas = || each(colors, |colors| colors.specular[3]);
         let mut distances = None;
-        let factors = match source {
+        let values = match source {
             Source::Disabled | Source::ShaderModel3 => return None,
-            Source::Table(mode) => return Some(Self::table(scene, mode, corners(placed), trail)),
-            Source::OFog => {
-                let o_fog = given(|vertex| vertex.o_fog);
-                let clamped = if trail.has(Quirk::LateOFogClamp) { o_fog } else { o_fog.map(N::saturate) };
-                if trail.has(Quirk::ByteShaderFactor) {
-                    clamped.map(N::to_byte)
-                } else {
-                    clamped.map(|factor| trail.handed_on(factor))
-                }
-            }
-            Source::OD1 if trail.is_on_cpu && trail.has(Quirk::DroppedOD1) => [zero; 3],
-            Source::OD1 if trail.has(Quirk::ByteShaderFactor) => colors.smooth_specular_alpha.map(N::to_byte),
-            Source::OD1 => colors.smooth_specular_alpha,
-            Source::Unwritten => [zero.like(f32::from(trail.has(Quirk::ClearUnwritten))); 3],
+            Source::Table(mode) => return Some(Self::table(draw, mode, placed, trail)),
+            Source::OFog => each(&given(|vertex| vertex.o_fog), |&o_fog| {
+                let clamped = if trail.has(Quirk::LateOFogClamp) { o_fog } else { o_fog.saturate() };
+                if trail.has(Quirk::ByteShaderFactor) { clamped.to_byte() } else { trail.handed_on(clamped) }
+            }),
+            Source::OD1 if trail.is_on_cpu && trail.has(Quirk::DroppedOD1) => vec![zero; vertices.len()],
+            Source::OD1 if trail.has(Quirk::ByteShaderFactor) => each(colors, |colors| colors.specular[3].to_byte()),
+            Source::OD1 => specular_alphas(),
+            Source::Unwritten => vec![zero.like(f32::from(trail.has(Quirk::ClearUnwritten))); vertices.len()],
             _ if elements.is_some() && trail.has(Quirk::ElementFactor) => elements?,
             Source::Vertex(mode) => {
                 let from_elements = elements.filter(|_| trail.has(Quirk::ElementDistance));
-                let at_corners = from_elements.unwrap_or(corners(placed).map(|vertex| distance(scene, &vertex, trail)));
-                trail.expect_finite(&at_corners, "a vertex's distance", "overflows");
-                distances = Some(at_corners);
-                let fog = scene.fog.formula(FogStage::Vertex, mode);
-                let factors = at_corners.map(|distance| vertex_factor(&fog, distance, trail));
-                let is_byte = scene.process_vertices || trail.has(Quirk::ByteVertexFactor);
-                if is_byte { factors.map(N::to_byte) } else { factors.map(|factor| trail.handed_on(factor)) }
+                let measured = each(placed, |vertex| distance(&draw.state.fog, vertex, trail));
+                let distances = distances.insert(from_elements.unwrap_or(measured));
+                trail.expect_finite(distances, "a vertex's distance", "overflows");
+                let fog = draw.state.fog.formula(FogStage::Vertex, mode);
+                each(distances, |&distance| {
+                    let factor = vertex_factor(&fog, distance, trail);
+                    let is_byte = draw.programs.process_vertices || trail.has(Quirk::ByteVertexFactor);
+                    if is_byte { factor.to_byte() } else { trail.handed_on(factor) }
+                })
             }
-            Source::SpecularAlpha if scene.is_lit() && trail.has(Quirk::LitAlpha) => colors.smooth_specular_alpha,
-            Source::SpecularAlpha | Source::Pretransformed => vertices.map(|vertex| match vertex.specular {
-                Some(specular) => unpack(specular, zero)[3],
+            Source::SpecularAlpha if draw.is_lit() && trail.has(Quirk::LitAlpha) => specular_alphas(),
+            Source::SpecularAlpha | Source::Pretransformed => each(vertices, |vertex| match vertex.specular {
+                Some(specular) => zero.unpack(specular)[3],
                 None => zero.like(f32::from(trail.has(Quirk::ClearWithoutSpecular))),
             }),
         };
         trail.meet(Rule::Clamp);
         trail.meet(Rule::InterpolateFactor);
         trail.has(Quirk::AffineFactor);
-        Some(Self::PerVertex { factors, distances })
+        Some(Self { table: None, values, distances })
     }
 
-    fn table(scene: &Scene, mode: FogMode, placed: [Placed<N>; 3], trail: &mut Trail) -> Self {
-        let mut fog = scene.fog.formula(FogStage::Table, mode);
+    fn table(draw: Draw, mode: FogMode, placed: &[Placed<N>], trail: &mut Trail) -> Self {
+        let (transforms, depth_bias) = (&draw.state.transforms, draw.state.raster.depth_bias);
+        let mut fog = draw.state.fog.formula(FogStage::Table, mode);
         let zero = N::new(0.0, trail.bounds.transform);
-        let (distances, measure) = if scene.projection_never_set && trail.has(Quirk::UnsetProjectionOne) {
-            ([zero.like(1.0); 3], Measure::Space)
-        } else if let Some(depth) = scene.o_depth.filter(|_| trail.has(Quirk::WrittenDepth)) {
-            ([zero.like(depth); 3], Measure::Space)
-        } else if takes_w(scene, trail) {
+        let (values, measure) = if transforms.projection_never_set && trail.has(Quirk::UnsetProjectionOne) {
+            (vec![zero.like(1.0); placed.len()], Measure::Space)
+        } else if let Some(depth) = draw.programs.o_depth.filter(|_| trail.has(Quirk::WrittenDepth)) {
+            (vec![zero.like(depth); placed.len()], Measure::Space)
+        } else if takes_w(transforms, trail) {
+            let w = each(placed, |vertex| vertex.w);
             trail.meet(Rule::WDistance);
-            trail.expect_finite(&placed.map(|vertex| vertex.w), "w", "is 0 as an rhw, so W fog has no distance");
+            trail.expect_finite(&w, "w", "is 0 as an rhw, so W fog has no distance");
             clamp_bounds(&mut fog, true, trail);
-            (placed.map(|vertex| vertex.w), Measure::Space)
+            (w, Measure::Space)
         } else {
             clamp_bounds(&mut fog, false, trail);
-            trail.when(scene.depth_bias != 0.0, Rule::DepthBias);
+            trail.when(depth_bias != 0.0, Rule::DepthBias);
             if trail.has(Quirk::ClipZ) {
                 // Such a driver hands z over as it would a factor, so the same question about perspective comes up.
                 let measure =
                     if trail.has(Quirk::AffineFactor) { Measure::Screen { bias: zero } } else { Measure::Space };
-                (placed.map(|vertex| if scene.process_vertices { vertex.depth } else { vertex.clip_z }), measure)
+                let is_processed = draw.programs.process_vertices;
+                (each(placed, |vertex| if is_processed { vertex.depth } else { vertex.clip_z }), measure)
             } else {
-                let bias = if is_biased(scene, trail) { zero.like(scene.depth_bias) } else { zero };
-                (placed.map(|vertex| vertex.depth), Measure::Screen { bias })
+                let bias = if is_biased(draw, trail) { zero.like(depth_bias) } else { zero };
+                (each(placed, |vertex| vertex.depth), Measure::Screen { bias })
             }
         };
         let bias = if let Measure::Screen { bias } = measure { bias } else { zero };
-        if bias.middle() < 0.0 || distances.iter().any(|distance| distance.middle() < 0.0) {
+        if bias.middle() < 0.0 || values.iter().any(|distance| distance.middle() < 0.0) {
             trail.has(Quirk::AbsoluteDepth);
             trail.has(Quirk::RaisedDepth);
             if mode == FogMode::Exp {
@@ -111,50 +124,16 @@ impl<N: Number> Factor<N> {
             }
         }
         note_formula(&fog, trail);
-        Self::PerPixel { fog, distances, measure }
-    }
-
-    /// The distance, if there is one, and the factor at a pixel.
-    pub fn at(
-        &self,
-        corrected: &Weights,
-        on_screen: impl Fn() -> Weights,
-        bounds: &Bounds,
-        quirks: Quirks,
-    ) -> (Option<N>, N) {
-        match self {
-            Self::PerPixel { fog, distances, measure } => {
-                let signed = match *measure {
-                    Measure::Space => N::interpolate(*distances, corrected),
-                    Measure::Screen { bias } => {
-                        (N::interpolate(*distances, &on_screen()) + bias).give_or_take(bounds.depth)
-                    }
-                };
-                let signed = if quirks.has(Quirk::CappedBias) { signed.limit(f32::MIN, 1.0) } else { signed };
-                let distance = match signed {
-                    _ if quirks.has(Quirk::RaisedDepth) => signed.limit(0.0, f32::INFINITY),
-                    _ if quirks.has(Quirk::AbsoluteDepth) => signed.abs(),
-                    _ => signed,
-                };
-                let distance = distance.on(bounds.pixel);
-                (Some(distance), table_factor(fog, distance, bounds, quirks))
-            }
-            Self::PerVertex { factors, distances } => {
-                let weights = if quirks.has(Quirk::AffineFactor) { &on_screen() } else { corrected };
-                let factor = N::interpolate(*factors, weights).on(bounds.pixel).give_or_take(bounds.factor);
-                let distance = distances.map(|distances| N::interpolate(distances, weights));
-                (distance, if quirks.has(Quirk::UnclampedFactor) { factor } else { factor.saturate() })
-            }
-        }
+        Self { table: Some(TableFog { fog, measure }), values, distances: None }
     }
 }
 
 /// Whether table fog measures W rather than Z.
-fn takes_w(scene: &Scene, trail: &mut Trail) -> bool {
-    let [.., m34, m44] = scene.projection.map(|row| row[3]);
-    if scene.projection_never_set {
+fn takes_w(transforms: &Transforms, trail: &mut Trail) -> bool {
+    let [.., m34, m44] = transforms.projection.map(|row| row[3]);
+    if transforms.projection_never_set {
         trail.has(Quirk::UnsetProjectionW)
-    } else if scene.has_affine_projection() || !trail.has_w_fog() {
+    } else if transforms.has_affine_projection() || !trail.has_w_fog() {
         false
     } else if m34 == 1.0 || (m34 == 0.0 && m44 != 1.0) {
         true
@@ -177,12 +156,13 @@ fn clamp_bounds(fog: &mut Fog, takes_w: bool, trail: &mut Trail) {
     }
 }
 
-/// Whether Z fog on the device depth includes the scene's bias.
-fn is_biased(scene: &Scene, trail: &mut Trail) -> bool {
-    if scene.depth_bias == 0.0 || (scene.vertices.len() < 3 && !trail.has(Quirk::BiasedLines)) {
+/// Whether Z fog on the device depth includes the depth bias.
+fn is_biased(draw: Draw, trail: &mut Trail) -> bool {
+    let is_triangle = draw.geometry.topology == Topology::TriangleList;
+    if draw.state.raster.depth_bias == 0.0 || (!is_triangle && !trail.has(Quirk::BiasedLines)) {
         return false;
     }
-    let is_tested = scene.z_enable
+    let is_tested = draw.state.raster.z_enable
         && !trail.is_limited(Limitation::SoftwareVertexProcessing)
         && !trail.is_limited(Limitation::NoShaderModel3);
     if !is_tested {
@@ -192,9 +172,9 @@ fn is_biased(scene: &Scene, trail: &mut Trail) -> bool {
 }
 
 /// The distance that vertex fog measures.
-fn distance<N: Number>(scene: &Scene, vertex: &Placed<N>, trail: &mut Trail) -> N {
+fn distance<N: Number>(fog: &FogState, vertex: &Placed<N>, trail: &mut Trail) -> N {
     let unit = trail.bounds.vertex;
-    if trail.when(scene.fog.range, Rule::RangeDistance) && !(trail.is_on_cpu && trail.has(Quirk::RangeUnheeded)) {
+    if trail.when(fog.range, Rule::RangeDistance) && !(trail.is_on_cpu && trail.has(Quirk::RangeUnheeded)) {
         return N::length(vertex.eye_point(trail).map(|part| part.on(unit)));
     }
     trail.meet(Rule::EyeDistance);

@@ -2,19 +2,14 @@
 
 use std::array::from_fn;
 
-use super::normal::Normal;
-use super::transform::{Chain, Placed, Vector, add, blended, dot, normalize, scale, worlds};
-use super::{Trail, normal, unpack};
+use super::normal::{self, Normal};
+use super::trail::Trail;
+use super::transform::{Chain, Placed, Vector, add, blended, dot, normalize, scale};
+use crate::bounds::{LARGEST_POWER, LONGEST_NORMAL};
 use crate::forks::Forks;
 use crate::number::Number;
-use crate::scene::{ColorSource, Light, LightType, Vertex};
-use crate::{Quirk, Rule, Scene};
-
-/// The `lit` instruction caps a specular power just below this.
-const LARGEST_POWER: f32 = 128.0;
-
-/// Stands for a normal of any length: it saturates every light that can be seen, and overflows none.
-const LONGEST_NORMAL: f32 = 1e20;
+use crate::scene::{ColorSource, Draw, Light, LightType, Lighting, Vertex};
+use crate::{Quirk, Rule};
 
 /// A light with its position and direction in eye space.
 struct EyeLight<'a, N> {
@@ -28,30 +23,30 @@ struct EyeLight<'a, N> {
 type Strengths<N> = [N; 3];
 
 /// The lit diffuse and specular colour of each vertex.
-pub fn light<N: Number>(scene: &Scene, placed: &[Placed<N>], trail: &mut Trail, forks: &mut Forks) -> Vec<[[N; 4]; 2]> {
+pub fn light<N: Number>(draw: Draw, placed: &[Placed<N>], trail: &mut Trail, forks: &mut Forks) -> Vec<[[N; 4]; 2]> {
     trail.meet(Rule::LitColor);
     trail.meet(Rule::LightSpace);
-    let bounds = trail.bounds;
+    let (bounds, given, vertices) = (trail.bounds, &draw.state.lighting.lights, &draw.geometry.vertices);
     let to_vertex_unit = |[x, y, z, _]: [N; 4]| [x, y, z].map(|part| part.on(bounds.vertex));
-    let view = Chain::new(&[scene.view], bounds.transform);
+    let view = Chain::new(&[draw.state.transforms.view], bounds.transform);
     let to_eye = |light| EyeLight {
         light,
         position: to_vertex_unit(view.apply(light.position, 1.0)),
         backwards: normalize(to_vertex_unit(view.apply(light.direction, 0.0))).map(|part| -part),
     };
-    let lights: Vec<_> = scene.lighting.lights.iter().filter(|light| has_effect(light, trail)).map(to_eye).collect();
-    let uses_normals = !scene.lighting.lights.is_empty() && scene.vertices[0].normal.is_some();
-    let normal_matrices = if uses_normals { normal::matrices(scene, trail) } else { Vec::new() };
+    let lights: Vec<_> = given.iter().filter(|light| has_effect(light, trail)).map(to_eye).collect();
+    let uses_normals = !given.is_empty() && vertices[0].normal.is_some();
+    let normal_matrices = if uses_normals { normal::matrices(draw, trail) } else { Vec::new() };
 
     let mut colors = Vec::new();
-    for (vertex, placed) in scene.vertices.iter().zip(placed) {
+    for (vertex, placed) in vertices.iter().zip(placed) {
         let mut strengths = Vec::new();
         if !lights.is_empty() {
             let surface =
-                Surface { vertex, placed, normal: normal::in_eye_space(scene, vertex, &normal_matrices, trail) };
-            strengths.extend(lights.iter().map(|light| light.strengths(scene, &surface, trail, forks)));
+                Surface { vertex, placed, normal: normal::in_eye_space(draw, vertex, &normal_matrices, trail) };
+            strengths.extend(lights.iter().map(|light| light.strengths(draw, &surface, trail, forks)));
         }
-        colors.push(combine(scene, vertex, &lights, &strengths, trail));
+        colors.push(combine(draw, vertex, &lights, &strengths, trail));
     }
     colors
 }
@@ -75,7 +70,8 @@ impl<N: Number> Surface<'_, N> {
 }
 
 impl<N: Number> EyeLight<'_, N> {
-    fn strengths(&self, scene: &Scene, surface: &Surface<N>, trail: &mut Trail, forks: &mut Forks) -> Strengths<N> {
+    fn strengths(&self, draw: Draw, surface: &Surface<N>, trail: &mut Trail, forks: &mut Forks) -> Strengths<N> {
+        let (states, has_highlight) = (&draw.state.lighting, draw.state.blend.specular_enable);
         let zero = N::new(0.0, trail.bounds.vertex);
         if self.light.kind != LightType::Point {
             trail.expect_finite(&self.backwards, "a light's direction", "overflows in eye space, or is zero there");
@@ -88,42 +84,43 @@ impl<N: Number> EyeLight<'_, N> {
             let offset = add(self.position, surface.to_eye(trail));
             let to_light = normalize(offset);
             trail.expect_finite(&to_light, "a light's position", "is that of a vertex, or overflows in eye space");
-            (to_light, self.distance(scene, surface, offset, trail).attenuation(&self.light.attenuation(), forks))
+            (to_light, self.distance(draw, surface, offset, trail).attenuation(&self.light.attenuation(), forks))
         };
         if trail.when(self.light.kind == LightType::Spot, Rule::Cone) {
             strength = strength * dot(self.backwards, to_light).spot_factor(&self.light.spot(), forks);
         }
         trail.when(self.light.ambient != [0.0; 4], Rule::LightAmbient);
-        trail.when(scene.specular_enable, Rule::Specular);
+        trail.when(has_highlight, Rule::Specular);
 
         let normal = surface.normal.vector;
         let facing = dot(normal, to_light);
         if let Some(rule) = surface.normal.doubt {
-            let longest = zero.like(if scene.lighting.normalize_normals { 1.0 } else { LONGEST_NORMAL });
+            let longest = zero.like(if states.normalize_normals { 1.0 } else { LONGEST_NORMAL });
             let [diffuse, highlight] =
                 [facing.saturate(), zero].map(|share| trail.widen(share.or(zero), longest, rule));
             return scale([zero.like(1.0), diffuse, highlight], strength);
         }
         let mut highlight = zero;
-        if scene.specular_enable && forks.is_above(facing.ends(), zero.ends()) {
-            let to_viewer = match scene.lighting.local_viewer {
+        if has_highlight && forks.is_above(facing.ends(), zero.ends()) {
+            let to_viewer = match states.local_viewer {
                 true => normalize(surface.to_eye(trail)),
                 false => [zero, zero, zero.like(-1.0)],
             };
             let halfway = normalize(add(to_light, to_viewer));
             trail.expect_finite(&halfway, "a vertex", "lies at the eye, or exactly between the eye and a light");
-            highlight = specular(dot(normal, halfway), scene.lighting.material.power, trail, forks);
+            highlight = specular(dot(normal, halfway), states.material.power, trail, forks);
         }
         scale([zero.like(1.0), cosine(facing, Quirk::CappedDiffuse, trail), highlight], strength)
     }
 
     /// How far the light is from the vertex. `offset` leads there in eye space.
-    fn distance(&self, scene: &Scene, surface: &Surface<N>, offset: Vector<N>, trail: &mut Trail) -> N {
-        if normal::is_rigid(&scene.view) || !trail.has(Quirk::WorldUnits) {
+    fn distance(&self, draw: Draw, surface: &Surface<N>, offset: Vector<N>, trail: &mut Trail) -> N {
+        let transforms = &draw.state.transforms;
+        if normal::is_rigid(&transforms.view) || !trail.has(Quirk::WorldUnits) {
             return N::length(offset);
         }
         let bounds = trail.bounds;
-        let to_world: Vec<_> = worlds(scene).map(|world| Chain::<N>::new(&[world], bounds.transform)).collect();
+        let to_world: Vec<_> = transforms.worlds().map(|world| Chain::<N>::new(&[world], bounds.transform)).collect();
         let in_world = blended(surface.vertex, &to_world, |chain| chain.apply(surface.vertex.position, 1.0));
         N::length(from_fn(|i| N::new(self.light.position[i], bounds.vertex) - in_world[i].on(bounds.vertex)))
     }
@@ -155,24 +152,26 @@ fn specular<N: Number>(alignment: N, power: f32, trail: &mut Trail, forks: &mut 
 
 /// Multiplies the lights' colours by the material's, and adds them up.
 fn combine<N: Number>(
-    scene: &Scene,
+    draw: Draw,
     vertex: &Vertex,
     lights: &[EyeLight<N>],
     strengths: &[Strengths<N>],
     trail: &mut Trail,
 ) -> [[N; 4]; 2] {
-    let (states, material) = (&scene.lighting, &scene.lighting.material);
+    #[rustfmt::skip]
+    let states @ Lighting { enable: _, lights: _, material, ambient, local_viewer: _, normalize_normals: _,
+        color_vertex: _, diffuse_source, specular_source, ambient_source, emissive_source } = &draw.state.lighting;
     let zero = N::new(0.0, trail.bounds.vertex);
-    let mut surface = |source, of_material: [f32; 4]| {
+    let global_ambient = zero.unpack(*ambient);
+    let mut surface = |&source, of_material: [f32; 4]| {
         trail.when(source != ColorSource::Material, Rule::ColorSource);
         let of_vertex = states.vertex_color(source, vertex);
-        of_vertex.map_or(of_material.map(|value| zero.like(value)), |color| unpack(color, zero))
+        of_vertex.map_or(of_material.map(|value| zero.like(value)), |color| zero.unpack(color))
     };
-    let ambient = surface(states.ambient_source, material.ambient);
-    let diffuse = surface(states.diffuse_source, material.diffuse);
-    let specular = surface(states.specular_source, material.specular);
-    let emissive = surface(states.emissive_source, material.emissive);
-    let global_ambient = unpack(states.ambient, zero);
+    let ambient = surface(ambient_source, material.ambient);
+    let diffuse = surface(diffuse_source, material.diffuse);
+    let specular = surface(specular_source, material.specular);
+    let emissive = surface(emissive_source, material.emissive);
 
     // One term a light: `part` is 0 for ambient, 1 for diffuse and 2 for specular.
     let terms = |part: usize, surface: [N; 4], channel: usize| {
@@ -191,7 +190,7 @@ fn combine<N: Number>(
     });
     let lit_specular: [N; 4] = from_fn(|channel| total(&mut terms(2, specular, channel)));
     trail.expect_finite(&lit_diffuse, "a light's diffuse or ambient term", "overflows");
-    if scene.specular_enable {
+    if draw.state.blend.specular_enable {
         trail.expect_finite(&lit_specular[..3], "a light's specular term", "overflows");
     }
     [lit_diffuse, lit_specular].map(|color| color.map(N::saturate))

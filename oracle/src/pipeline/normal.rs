@@ -2,11 +2,12 @@
 
 use std::array::from_fn;
 
-use super::Trail;
-use super::transform::{Chain, Vector, blended, dot, normalize, worlds};
+use super::trail::Trail;
+use super::transform::{Chain, Vector, blended, dot, normalize};
+use crate::bounds::RIGID_ERROR;
 use crate::number::Number;
-use crate::scene::{IDENTITY, Matrix, Vertex};
-use crate::{Quirk, Rule, Scene};
+use crate::scene::{Draw, IDENTITY, Matrix, Vertex};
+use crate::{Quirk, Rule};
 
 /// What transforms the normals.
 #[derive(Clone, Copy)]
@@ -24,17 +25,16 @@ pub struct Normal<N> {
 }
 
 /// The matrix for the normals under each of the scene's world matrices.
-pub fn matrices<N: Number>(scene: &Scene, trail: &mut Trail) -> Vec<NormalMatrix<N>> {
-    worlds(scene).map(|world| matrix(scene, world, trail)).collect()
+pub fn matrices<N: Number>(draw: Draw, trail: &mut Trail) -> Vec<NormalMatrix<N>> {
+    draw.state.transforms.worlds().map(|world| matrix(draw, world, trail)).collect()
 }
 
-fn matrix<N: Number>(scene: &Scene, world: Matrix, trail: &mut Trail) -> NormalMatrix<N> {
-    let unit = trail.bounds.transform;
-    let (chain, reference) =
-        (Chain::<N>::new(&[world, scene.view], unit), Chain::<f32>::new(&[world, scene.view], unit));
+fn matrix<N: Number>(draw: Draw, world: Matrix, trail: &mut Trail) -> NormalMatrix<N> {
+    let (unit, to_eye) = (trail.bounds.transform, [world, draw.state.transforms.view]);
+    let (chain, reference) = (Chain::<N>::new(&to_eye, unit), Chain::<f32>::new(&to_eye, unit));
     let upper = |matrix: [[N; 4]; 4]| from_fn(|row| from_fn(|column| matrix[row][column]));
     let certain = |rows| NormalMatrix { rows, is_in_doubt: false };
-    if scene.second_world.is_some() && !is_rigid(&reference.product) && trail.has(Quirk::PlainBlend) {
+    if draw.state.transforms.second_world.is_some() && !is_rigid(&reference.product) && trail.has(Quirk::PlainBlend) {
         return certain(upper(chain.product));
     }
     let (cofactors, determinant) = chain.cofactors();
@@ -72,11 +72,11 @@ fn has_exact_determinant(matrix: &Matrix) -> bool {
 /// Whether the matrix only turns, mirrors and shifts, but for its rounding to binary32.
 pub fn is_rigid(matrix: &Matrix) -> bool {
     let axis = |row: usize| [matrix[row][0], matrix[row][1], matrix[row][2]];
-    (0..3).all(|a| (0..3).all(|b| (dot(axis(a), axis(b)) - f32::from(a == b)).abs() < 2e-6))
+    (0..3).all(|a| (0..3).all(|b| (dot(axis(a), axis(b)) - f32::from(a == b)).abs() < RIGID_ERROR))
 }
 
 pub fn in_eye_space<N: Number>(
-    scene: &Scene,
+    draw: Draw,
     vertex: &Vertex,
     matrices: &[NormalMatrix<N>],
     trail: &mut Trail,
@@ -88,7 +88,7 @@ pub fn in_eye_space<N: Number>(
     let mut vector = blended(vertex, matrices, transform).map(|part| part.on(bounds.vertex));
     let mut doubt = matrices.iter().any(|matrix| matrix.is_in_doubt).then_some(Rule::SingularNormal);
     trail.expect_finite(&vector, "a normal", "overflows in eye space");
-    if scene.lighting.normalize_normals {
+    if draw.state.lighting.normalize_normals {
         vector = normalize(vector);
         if !vector.iter().all(|part| part.middle().is_finite()) {
             (vector, doubt) = (zero, Some(Rule::ZeroNormal));

@@ -1,18 +1,12 @@
-//! How much each vertex counts at a pixel, and how far an implementation's interpolation may stray from that.
+//! The rasteriser: where a primitive lies on the screen, and its corners' weights at each pixel.
 
 use std::array::from_fn;
 
-use super::corners;
 use super::transform::Placed;
+use crate::bounds::{Bounds, CLEARANCE, CLIPPING_ERROR, GUARD_BAND, LINE_SLIDE, PLANE_REACH};
 use crate::number::Number;
-use crate::profile::{Bounds, CLIPPING_ERROR, GUARD_BAND, LINE_SLIDE};
-
-/// A rasteriser may evaluate its planes from a far corner of the target. The rounding of that detour stays within
-/// the interpolation error of the plane's change over this many pixels.
-const PLANE_REACH: f64 = 256.0;
-
-/// How far a sample stays inside a triangle, and how near to a line or a point, in pixels.
-pub const CLEARANCE: f64 = 0.25;
+use crate::scene::Topology;
+use crate::weights::{Weights, dot, largest};
 
 /// A primitive on the screen.
 pub struct Raster {
@@ -30,34 +24,14 @@ pub struct Raster {
     interpolation_error: f64,
 }
 
-/// The corners' weights at one pixel.
-#[derive(Clone, Copy)]
-pub struct Weights {
-    shares: [f64; 3],
-    /// How far the shares change if the primitive is displaced in x and in y.
-    swings: [[f64; 3]; 2],
-    /// For each corner, the rounding error of its plane, relative to its value.
-    errors: [f64; 3],
-    rhw_error: f64,
-}
-
-fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-fn largest(values: [f64; 3]) -> f64 {
-    values.into_iter().fold(0.0, |largest, value| value.abs().max(largest))
-}
-
 impl Raster {
-    pub fn new<N: Number>(placed: &[Placed<N>], bounds: &Bounds) -> Self {
-        let vertices = corners(placed);
+    pub fn new<N: Number>(topology: Topology, vertices: [Placed<N>; 3], bounds: &Bounds) -> Self {
         let [origin, second, third] = vertices.map(|vertex| vertex.screen.map(N::middle));
         let [[ux, uy], [vx, vy]] = [second, third].map(|[x, y]| [x - origin[0], y - origin[1]]);
-        let (to_second, to_third, snap) = match placed.len() {
-            1 => ([0.0; 2], [0.0; 2], 0.0),
-            2 => ([ux, uy].map(|part| part / (ux * ux + uy * uy)), [0.0; 2], LINE_SLIDE),
-            _ => {
+        let (to_second, to_third, snap) = match topology {
+            Topology::PointList => ([0.0; 2], [0.0; 2], 0.0),
+            Topology::LineList => ([ux, uy].map(|part| part / (ux * ux + uy * uy)), [0.0; 2], LINE_SLIDE),
+            Topology::TriangleList => {
                 let area = ux * vy - uy * vx;
                 ([vy / area, -vx / area], [-uy / area, ux / area], bounds.snap)
             }
@@ -127,29 +101,5 @@ impl Raster {
         let swing = |axis: usize| from_fn(|i| reach * (self.slopes[axis][i] * ratios[i] - shares[i] * tilts[axis]));
         let errors = ratios.map(|ratio| self.interpolation_error * (ratio + PLANE_REACH * tilt));
         Weights { shares, swings: [swing(0), swing(1)], errors, rhw_error }
-    }
-}
-
-impl Weights {
-    /// The value at the pixel. Equal values give that value exactly.
-    pub fn mix(&self, values: [f64; 3]) -> f64 {
-        let [first, second, third] = values;
-        if first == second && first == third { first } else { dot(self.shares, values) }
-    }
-
-    /// The relative error of a value that is the same at every corner.
-    pub fn rounding(&self) -> f64 {
-        largest(self.errors)
-    }
-
-    /// The least and the greatest value that an implementation may get at the pixel.
-    #[inline(always)]
-    pub fn spread(&self, values: [f64; 3]) -> [f64; 2] {
-        let value = self.mix(values);
-        let displaced = dot(self.swings[0], values).abs() + dot(self.swings[1], values).abs();
-        let reweighted = 2.0 * self.rhw_error * dot(self.shares, values.map(|corner| (corner - value).abs())).abs();
-        let rounded = largest(from_fn(|i| self.errors[i] * values[i].abs().max(value.abs())));
-        let error = displaced + reweighted + rounded;
-        [value - error, value + error]
     }
 }

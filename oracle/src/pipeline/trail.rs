@@ -1,8 +1,8 @@
 //! What one run through the pipeline assumes, and which rules and quirks it meets on the way.
 
+use crate::bounds::Bounds;
 use crate::number::Number;
-use crate::profile::Bounds;
-use crate::{Limitation, Quirk, Quirks, Rule, Scene, Set, Setting, Undefined};
+use crate::{Limitation, Quirk, Quirks, Rule, Set, Setting, Undefined};
 
 pub struct Trail {
     pub bounds: &'static Bounds,
@@ -20,11 +20,8 @@ pub struct Trail {
 impl Trail {
     pub fn new(bounds: &'static Bounds, setting: Setting) -> Self {
         let (asked, rules, widened_by) = (Set::EMPTY, Set::EMPTY, Set::EMPTY);
-        Self { bounds, setting, is_on_cpu: false, asked, rules, widened_by, undefined: None }
-    }
-
-    pub fn start(&mut self, scene: &Scene) {
-        self.is_on_cpu = scene.process_vertices || self.is_limited(Limitation::SoftwareVertexProcessing);
+        let is_on_cpu = setting.limitations.has(Limitation::SoftwareVertexProcessing);
+        Self { bounds, setting, is_on_cpu, asked, rules, widened_by, undefined: None }
     }
 
     pub fn has_w_fog(&self) -> bool {

@@ -2,11 +2,11 @@
 
 use std::array::from_fn;
 
-use super::Trail;
+use super::trail::Trail;
+use crate::bounds::{EYE_W_ERROR, Unit};
 use crate::number::Number;
-use crate::profile::Unit;
-use crate::scene::{self, IDENTITY, Vertex, VertexType};
-use crate::{Quirk, Rule, Scene};
+use crate::scene::{self, Draw, IDENTITY, Rect, Transforms, Vertex, VertexType};
+use crate::{Quirk, Rule};
 
 pub type Vector<N> = [N; 3];
 type Matrix<N> = [[N; 4]; 4];
@@ -27,8 +27,7 @@ impl<N: Number> Placed<N> {
     /// The position that lights and range fog measure from.
     pub fn eye_point(&self, trail: &mut Trail) -> Vector<N> {
         let [x, y, z, w] = self.eye;
-        // Blended weights add up to 1 only nearly, which is no projection.
-        let is_projective = (w.middle() - 1.0).abs() > 1e-4;
+        let is_projective = (w.middle() - 1.0).abs() > EYE_W_ERROR;
         if is_projective && trail.has(Quirk::DividedEye) { scale([x, y, z], w.recip()) } else { [x, y, z] }
     }
 }
@@ -98,11 +97,6 @@ impl<N: Number> Chain<N> {
     }
 }
 
-/// The scene's world matrix, and the second one if it blends vertices.
-pub fn worlds(scene: &Scene) -> impl Iterator<Item = scene::Matrix> {
-    std::iter::once(scene.world).chain(scene.second_world)
-}
-
 /// What `transform` gives under the one world matrix, or its weighted mean under the two.
 pub fn blended<N: Number, T, const SIZE: usize>(
     vertex: &Vertex,
@@ -115,14 +109,16 @@ pub fn blended<N: Number, T, const SIZE: usize>(
     add(scale(first, weight), scale(transform(&per_world[1]), weight.like(1.0) - weight))
 }
 
-pub fn place<N: Number>(scene: &Scene, trail: &mut Trail) -> Vec<Placed<N>> {
-    let unit = trail.bounds.transform;
+pub fn place<N: Number>(draw: Draw, trail: &mut Trail) -> Vec<Placed<N>> {
+    let transforms @ Transforms { world: _, second_world, view, projection, projection_never_set: _ } =
+        draw.state.transforms;
+    let (unit, viewport) = (trail.bounds.transform, draw.state.viewport);
     let given = |vertex: &Vertex| {
         let [x, y, z] = vertex.position;
         [x, y, z, vertex.w].map(|value| N::new(value, unit))
     };
-    let vertices = scene.vertices.iter();
-    if scene.vertex_type == VertexType::XyzRhw {
+    let vertices = draw.geometry.vertices.iter();
+    if draw.is_pretransformed() {
         let as_placed = |[x, y, z, rhw]: [N; 4]| Placed {
             eye: [x, y, z, rhw],
             screen: [x, y],
@@ -133,30 +129,29 @@ pub fn place<N: Number>(scene: &Scene, trail: &mut Trail) -> Vec<Placed<N>> {
         };
         return vertices.map(given).map(as_placed).collect();
     }
-    if scene.vertex_shader.is_some() {
-        return vertices.map(given).map(|clip| project(scene, clip, clip)).collect();
+    if draw.programs.vertex_shader.is_some() {
+        return vertices.map(given).map(|clip| project(viewport, clip, clip)).collect();
     }
-    trail.when(scene.vertex_type == VertexType::Xyzw, Rule::InputW);
-    trail.when(scene.second_world.is_some(), Rule::VertexBlend);
-    trail.when(scene.process_vertices, Rule::ProcessVertices);
-    let to_eye: Vec<_> = worlds(scene).map(|world| Chain::new(&[world, scene.view], unit)).collect();
-    let to_clip: Vec<_> = worlds(scene).map(|world| Chain::new(&[world, scene.view, scene.projection], unit)).collect();
-    let projection = Chain::new(&[scene.projection], unit).product;
+    trail.when(draw.geometry.vertex_type == VertexType::Xyzw, Rule::InputW);
+    trail.when(second_world.is_some(), Rule::VertexBlend);
+    trail.when(draw.programs.process_vertices, Rule::ProcessVertices);
+    let to_eye: Vec<_> = transforms.worlds().map(|world| Chain::new(&[world, view], unit)).collect();
+    let to_clip: Vec<_> = transforms.worlds().map(|world| Chain::new(&[world, view, projection], unit)).collect();
+    let projection = Chain::new(&[projection], unit).product;
     let transformed = |vertex: &Vertex| {
         let through = |chains| blended(vertex, chains, |chain: &Chain<N>| chain.apply(vertex.position, 1.0));
         let eye = through(&to_eye);
-        project(scene, eye, either(apply(eye, &projection), through(&to_clip)))
+        project(viewport, eye, either(apply(eye, &projection), through(&to_clip)))
     };
     vertices.map(transformed).collect()
 }
 
-fn project<N: Number>(scene: &Scene, eye: [N; 4], [x, y, z, w]: [N; 4]) -> Placed<N> {
+fn project<N: Number>(viewport: Rect, eye: [N; 4], [x, y, z, w]: [N; 4]) -> Placed<N> {
     let rhw = w.recip();
     let to_screen = |ndc: N, start: u32, size: u32| {
         let half = size as f32 / 2.0;
         ndc * w.like(half) + w.like(start as f32 + half)
     };
-    let viewport = scene.viewport;
     let screen = [to_screen(x * rhw, viewport.x, viewport.width), to_screen(-y * rhw, viewport.y, viewport.height)];
     let depth = z * rhw;
     Placed { eye, screen, depth, clip_z: z, w, rhw }

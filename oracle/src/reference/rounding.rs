@@ -78,3 +78,18 @@ pub fn sum_to_odd([a, b, c]: [f64; 3]) -> f64 {
     // Unless one of the two losses is zero, both lie far below the last bit that counts.
     Sum::new(second.rounded, Sum::new(first.lost, second.lost).to_odd()).to_odd()
 }
+
+/// The only NaN that these functions return: `0x7fc00000`.
+///
+/// ```
+/// use fogcheck_oracle::reference;
+///
+/// assert_eq!(reference::blend(0.5, -f32::NAN, 1.0).to_bits(), reference::NAN.to_bits());
+/// ```
+pub const NAN: f32 = f32::from_bits(0x7fc0_0000);
+
+/// The fast path's answer or, where it has none, the slow path's.
+#[inline(always)]
+pub fn or_else(fast: f32, slow: impl FnOnce() -> f32) -> f32 {
+    if fast.is_nan() { slow() } else { fast }
+}

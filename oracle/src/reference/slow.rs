@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use astro_float_num::{BigFloat, Consts, RoundingMode, WORD_BIT_SIZE};
 
 use super::elementary::SATURATION;
-use super::rounding::{by_midpoint, sum_to_odd};
-use super::{NAN, fast};
+use super::fast;
+use super::rounding::{NAN, by_midpoint, or_else, sum_to_odd};
 use crate::{Attenuation, Fog, FogMode, Spot};
 
 #[cold]
@@ -51,14 +51,14 @@ pub fn attenuation(light: &Attenuation, distance: f32) -> f32 {
 #[cold]
 pub fn blend(factor: f32, color: f32, fog_color: f32) -> f32 {
     let factor = f64::from(factor);
-    super::or_else((factor * f64::from(color) + (1.0 - factor) * f64::from(fog_color)) as f32, || NAN)
+    or_else((factor * f64::from(color) + (1.0 - factor) * f64::from(fog_color)) as f32, || NAN)
 }
 
 #[cold]
 pub fn range_distance(position: [f32; 3]) -> f32 {
     let squares = fast::squares(position);
     let estimate = squares.iter().sum::<f64>().sqrt();
-    super::or_else(by_midpoint(estimate, |midpoint| sum_to_odd(squares) - midpoint * midpoint), || NAN)
+    or_else(by_midpoint(estimate, |midpoint| sum_to_odd(squares) - midpoint * midpoint), || NAN)
 }
 
 #[cold]

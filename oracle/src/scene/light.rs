@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Argb, Vertex, float_text, is_default};
+use super::file_form::{self, is_default};
+use super::{Argb, Vertex};
 use crate::{Attenuation, Spot};
 
 /// The lighting render states, the lights and the material.
@@ -89,15 +90,15 @@ pub enum ColorSource {
 #[serde(default, deny_unknown_fields)]
 #[expect(missing_docs, reason = "the fields are Direct3D's")]
 pub struct Material {
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub diffuse: [f32; 4],
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub ambient: [f32; 4],
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub specular: [f32; 4],
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub emissive: [f32; 4],
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub power: f32,
 }
 
@@ -122,29 +123,29 @@ pub enum LightType {
 pub struct Light {
     #[serde(rename = "type")]
     pub kind: LightType,
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub diffuse: [f32; 4],
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub specular: [f32; 4],
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub ambient: [f32; 4],
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub position: [f32; 3],
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub direction: [f32; 3],
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub range: f32,
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub falloff: f32,
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub att0: f32,
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub att1: f32,
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub att2: f32,
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub theta: f32,
-    #[serde(with = "float_text")]
+    #[serde(with = "file_form")]
     pub phi: f32,
 }
 

@@ -1,9 +1,9 @@
 //! Intervals, ranges, forks and sets at their edges.
 
+use crate::bounds::Unit;
 use crate::forks::Forks;
 use crate::interval::Interval;
 use crate::number::Number;
-use crate::profile::Unit;
 use crate::{Encoding, Profile, Quirk, Quirks, Range};
 
 const INFINITY: f64 = f64::INFINITY;

@@ -26,12 +26,12 @@ fn assert_needs(scene: &Scene, expected: &[Feature]) {
 }
 
 fn clear(scene: Scene) -> Scene {
-    scene.with(|scene| scene.fog.enable = false)
+    scene.with(|scene| scene.state.fog.enable = false)
 }
 
 #[test]
 fn fog_needs_the_capabilities_of_its_source() {
-    let ranged = || wall(0.5).with(|scene| scene.fog.range = true);
+    let ranged = || wall(0.5).with(|scene| scene.state.fog.range = true);
     assert_needs(&clear(ranged()), &[]);
     assert_needs(&ranged(), &[FogGouraud]);
     assert_needs(&wall(0.5).vertex_fog(Linear), &[FogVertex, FogGouraud]);
@@ -54,11 +54,11 @@ fn lights_need_capabilities_only_where_they_shine() {
         [LightType::Point, LightType::Spot, LightType::Directional].map(|kind| lit(0.0, lamp(kind)));
     assert_needs(&bulb, &[PointsAndLines, PositionalLights]);
     assert_needs(&spot, &[PointsAndLines, PositionalLights]);
-    let mut shiny = Scene { specular_enable: true, ..sun };
+    let mut shiny = sun.with(|it| it.state.blend.specular_enable = true);
     assert_needs(&shiny, &[PointsAndLines, DirectionalLights, LocalViewer]);
     assert_needs(&shiny.clone().pretransformed(), &[PointsAndLines]);
     assert_needs(&shiny.clone().through_shader(), &[PointsAndLines, Vs11]);
-    shiny.lighting.local_viewer = false;
+    shiny.state.lighting.local_viewer = false;
     assert_needs(&shiny, &[PointsAndLines, DirectionalLights]);
 
     let with_lights = |max_lights| Capabilities { max_lights, ..Capabilities::full() };
@@ -69,9 +69,13 @@ fn lights_need_capabilities_only_where_they_shine() {
 #[test]
 fn other_states_need_their_own_capabilities() {
     let plain = || clear(wall(0.5));
-    let busy =
-        Scene { depth_bias: 0.1, second_world: Some(IDENTITY), second_target: true, srgb_write: true, ..plain() };
-    let busy = Scene { process_vertices: true, ..busy.each(|vertex, _| vertex.fog_element = Some(0.5)) };
+    let busy = plain().with(|it| {
+        it.state.raster.depth_bias = 0.1;
+        it.state.transforms.second_world = Some(IDENTITY);
+        it.state.second_target = true;
+        it.state.blend.srgb_write = true;
+    });
+    let busy = busy.each(|vertex, _| vertex.fog_element = Some(0.5)).with(|it| it.programs.process_vertices = true);
     assert_needs(&busy, &[FogInFvf, DepthBias, VertexBlending, SecondTarget, SrgbWrite, ProcessVertices]);
     for (vertex_shader, pixel_shader, needs) in [
         (VertexShader::Vs11, PixelShader::Ps11, [Vs11, Ps11]),
@@ -80,7 +84,10 @@ fn other_states_need_their_own_capabilities() {
         (VertexShader::Vs30, PixelShader::Ps30, [Vs30, Ps30]),
     ] {
         assert_needs(
-            &Scene { vertex_shader: Some(vertex_shader), pixel_shader: Some(pixel_shader), ..plain() },
+            &plain().with(|it| {
+                it.programs.vertex_shader = Some(vertex_shader);
+                it.programs.pixel_shader = Some(pixel_shader);
+            }),
             &needs,
         );
     }
@@ -91,17 +98,17 @@ fn fog_and_blending_need_a_target_that_blends() {
     assert_eq!(wall(0.5).missing_capability(&Capabilities::default()).unwrap(), "the target format A32B32G32R32F");
     let device = Capabilities { blendable_targets: [].into(), ..Capabilities::full() };
     assert_eq!(clear(wall(0.5)).missing_capability(&device), None);
-    let blended = Scene { alpha_blend: Some(AlphaBlend::Over), ..clear(wall(0.5)) };
+    let blended = clear(wall(0.5)).with(|it| it.state.blend.alpha_blend = Some(AlphaBlend::Over));
     for scene in [wall(0.5), wall(0.5).vertex_fog(Linear), wall(0.5).table_fog(Linear), blended] {
         assert_eq!(scene.missing_capability(&device).unwrap(), "post-pixel-shader blending on A32B32G32R32F");
     }
-    let on_display = Scene { target: TargetFormat::X8R8G8B8, ..wall(0.5).vertex_fog(Linear) };
+    let on_display = wall(0.5).vertex_fog(Linear).with(|it| it.state.target = TargetFormat::X8R8G8B8);
     assert_eq!(on_display.missing_capability(&device), None);
 }
 
 #[test]
 fn fixed_function_need_not_take_four_components_before_shader_model_3_or_on_the_cpu() {
-    let scene = Scene { vertex_type: VertexType::Xyzw, ..wall(0.5) };
+    let scene = wall(0.5).with(|it| it.geometry.vertex_type = VertexType::Xyzw);
     let on_cpu = Capabilities { software_vertex_processing: true, ..Capabilities::full() };
     assert_eq!(scene.missing_capability(&Capabilities::full()), None);
     for device in [without(&[Ps30]), on_cpu] {
@@ -157,5 +164,5 @@ fn a_scene_knows_which_formulas_it_uses() {
     assert_eq!(uses(&spot), ([false, true, true, false], true));
     assert_eq!(uses(&sun), ([false; 4], true));
     assert_eq!(uses(&spot.pretransformed()), ([false; 4], false));
-    assert_eq!(uses(&sun.with(|scene| scene.lighting.lights.clear())), ([false; 4], false));
+    assert_eq!(uses(&sun.with(|scene| scene.state.lighting.lights.clear())), ([false; 4], false));
 }

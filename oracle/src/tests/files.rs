@@ -31,7 +31,11 @@ fn a_float_that_a_decimal_would_spoil_is_written_as_its_bits() {
 
 #[test]
 fn a_scene_keeps_its_states_and_leaves_out_the_usual_ones() {
-    let scene = Scene { projection: PERSPECTIVE, depth_bias: 0.5, texture: Some(Argb(0x12_3456)), ..Scene::default() };
+    let scene = Scene::default().with(|it| {
+        it.state.transforms.projection = PERSPECTIVE;
+        it.state.raster.depth_bias = 0.5;
+        it.state.blend.texture = Some(Argb(0x12_3456));
+    });
     let text = serde_json::to_string(&scene).unwrap();
     assert!(text.contains("\"0x00123456\"") && !text.contains("world") && !text.contains("lighting"), "{text}");
     assert_eq!(serde_json::from_str::<Scene>(&text).unwrap(), scene);
@@ -57,12 +61,12 @@ fn a_rectangle_lists_its_pixels_row_by_row() {
 
 #[test]
 fn a_shift_moves_the_samples_and_only_pretransformed_vertices() {
-    let scene = Scene { viewport: Rect { x: 3, y: 5, width: 8, height: 12 }, ..point([7.0, 11.0, 0.5]) };
+    let scene = point([7.0, 11.0, 0.5]).with(|it| it.state.viewport = Rect { x: 3, y: 5, width: 8, height: 12 });
     for (scene, position) in [(scene.clone(), [7.0, 11.0, 0.5]), (scene.pretransformed(), [107.0, 211.0, 0.5])] {
         let moved = scene.with(|scene| scene.shift(100, 200));
-        assert_eq!(moved.viewport, Rect { x: 103, y: 205, width: 8, height: 12 });
+        assert_eq!(moved.state.viewport, Rect { x: 103, y: 205, width: 8, height: 12 });
         assert_eq!(moved.sample_area(), Rect { x: 107, y: 211, width: 1, height: 1 });
-        assert_eq!(moved.vertices[0].position, position);
+        assert_eq!(moved.geometry.vertices[0].position, position);
     }
 }
 

@@ -24,9 +24,9 @@ fn the_first_source_that_applies_gives_the_factor() {
     is(&shaded.clone().pretransformed(), Source::Pretransformed, Rule::Pretransformed, 0.2);
     let mut tabled = shaded.table_fog(Exp);
     is(&tabled, Source::Table(Exp), Rule::Table, 0.7788);
-    (tabled.vertex_shader, tabled.pixel_shader) = (Some(VertexShader::Vs30), Some(PixelShader::Ps30));
+    (tabled.programs.vertex_shader, tabled.programs.pixel_shader) = (Some(VertexShader::Vs30), Some(PixelShader::Ps30));
     is(&tabled, Source::ShaderModel3, Rule::ShaderModel3, 1.0);
-    tabled.fog.enable = false;
+    tabled.state.fog.enable = false;
     is(&tabled, Source::Disabled, Rule::Disabled, 1.0);
 }
 
@@ -67,7 +67,11 @@ fn only_an_odd_projection_leaves_the_choice_open() {
         ([0.1, 0.0, 1.0], true),
     ] {
         let mut scene = wall(0.5).table_fog(Linear);
-        [scene.projection[0][3], scene.projection[2][3], scene.projection[3][3]] = [m14, m34, m44];
+        [
+            scene.state.transforms.projection[0][3],
+            scene.state.transforms.projection[2][3],
+            scene.state.transforms.projection[3][3],
+        ] = [m14, m34, m44];
         let rules = Expectation::new(&scene, Setting::default()).rules();
         assert!(rules.has(Rule::WDistance) && rules.has(Rule::OddProjection) == is_odd, "{m14} {m34} {m44}");
     }
@@ -76,7 +80,7 @@ fn only_an_odd_projection_leaves_the_choice_open() {
 #[test]
 fn z_fog_has_three_variants() {
     let biased = wall(0.5).through_shader().each(|vertex, _| vertex.w = 2.0).table_fog(Linear);
-    let biased = Scene { depth_bias: 0.125, ..biased };
+    let biased = biased.with(|it| it.state.raster.depth_bias = 0.125);
     assert_red(&biased, &[], 0.625);
     assert_red(&biased, &[Quirk::ClipZ], 0.5);
 
@@ -90,15 +94,15 @@ fn z_fog_has_three_variants() {
 fn vertex_fog_measures_in_eye_space() {
     let off_axis = point([3.0, 0.0, 4.0]).in_perspective().vertex_fog(Linear).between(0.0, 8.0);
     assert_red(&off_axis, &[], 0.5);
-    assert_red(&off_axis.clone().with(|scene| scene.fog.range = true), &[], 0.375);
-    assert_red(&Scene { view: translation([0.0, 0.0, -6.0]), ..off_axis }, &[], 0.75);
+    assert_red(&off_axis.clone().with(|scene| scene.state.fog.range = true), &[], 0.375);
+    assert_red(&off_axis.with(|it| it.state.transforms.view = translation([0.0, 0.0, -6.0])), &[], 0.75);
 }
 
 #[test]
 fn vertex_fog_interpolates_the_factor_even_when_shading_is_flat() {
     let slope = wall(0.0).each(|vertex, index| vertex.position[2] = [0.0, 1.0, 0.0][index]).vertex_fog(Exp);
     assert_red(&slope, &[], 0.6839);
-    assert_red(&Scene { flat_shading: true, ..slope }, &[], 0.6839);
+    assert_red(&slope.with(|it| it.state.raster.flat_shading = true), &[], 0.6839);
 }
 
 #[test]
@@ -124,18 +128,21 @@ fn a_negative_density_exceeds_one_only_where_the_factor_is_unclamped() {
 
 #[test]
 fn fog_comes_after_the_texture_and_before_the_frame_buffer() {
-    let mut scene = Scene { texture: Some(Argb(0x3300_0000)), ..wall(0.75).table_fog(Linear) };
-    scene.fog.color = Argb(0xffff_ffff);
+    let mut scene = wall(0.75).table_fog(Linear).with(|it| it.state.blend.texture = Some(Argb(0x3300_0000)));
+    scene.state.fog.color = Argb(0xffff_ffff);
     assert_red(&scene, &[], 0.75);
     // A fifth of that, over the background's full red.
-    assert_red(&Scene { alpha_blend: Some(AlphaBlend::Over), ..scene }, &[], 0.95);
+    assert_red(&scene.with(|it| it.state.blend.alpha_blend = Some(AlphaBlend::Over)), &[], 0.95);
 }
 
 #[test]
 fn an_srgb_write_encodes_the_fogged_colour() {
     for (factor, code) in [(0.5, 188), (0.002, 7)] {
         let scene = wall(1.0 - factor).table_fog(Linear);
-        let scene = Scene { target: crate::TargetFormat::A8R8G8B8, srgb_write: true, ..scene };
+        let scene = scene.with(|it| {
+            it.state.target = crate::TargetFormat::A8R8G8B8;
+            it.state.blend.srgb_write = true;
+        });
         assert_eq!(Expectation::new(&scene, Setting::default()).sample(CENTRE).reference, [code, code, code, 255]);
     }
 }

@@ -38,7 +38,7 @@ fn summary(scene: &Scene) -> String {
     };
     let answers: Vec<_> = profiles.into_iter().chain(limited()).chain(quirks).map(answers).collect();
     let sample = usual.sample(at);
-    let (red, accepted) = (scene.target.decode(sample.reference)[0], sample.accepted[0]);
+    let (red, accepted) = (scene.state.target.decode(sample.reference)[0], sample.accepted[0]);
     format!("{red:?} in {:?}..={:?}, {:08x}", accepted.low, accepted.high, digest(&answers))
 }
 

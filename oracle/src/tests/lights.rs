@@ -16,8 +16,8 @@ pub fn lit(degrees: f32, light: Light) -> Scene {
     let (x, z) = libm::sincosf(degrees.to_radians());
     let mut scene = point([2.0 * x, 0.0, 2.0 * z]).each(|vertex, _| vertex.normal = Some([-x, 0.0, -z]));
     let material = Material { diffuse: [1.0; 4], ambient: [1.0; 4], specular: [1.0; 4], ..Material::default() };
-    scene.lighting = Lighting { lights: vec![light], material, ..Lighting::default() };
-    scene.fog.enable = false;
+    scene.state.lighting = Lighting { lights: vec![light], material, ..Lighting::default() };
+    scene.state.fog.enable = false;
     scene
 }
 
@@ -43,37 +43,38 @@ fn a_spot_ramps_between_its_cones() {
     }
     assert_red(&lit(45.0, Light { falloff: 2.0, ..spot }), &[], 0.3202);
     let moved = lit(45.0, Light { direction: [0.0, 0.0, 3.0], ..spot });
-    assert_red(&Scene { view: translation([1.0, 2.0, 3.0]), ..moved }, &[], 0.5658);
+    assert_red(&moved.with(|it| it.state.transforms.view = translation([1.0, 2.0, 3.0])), &[], 0.5658);
 }
 
 #[test]
 fn normals_take_the_inverse_transpose_and_are_normalised_on_request() {
     let mut stretched = lit(0.0, lamp(LightType::Directional));
-    stretched.world[2][2] = 4.0;
+    stretched.state.transforms.world[2][2] = 4.0;
     assert_red(&stretched, &[], 0.25);
-    stretched.lighting.normalize_normals = true;
+    stretched.state.lighting.normalize_normals = true;
     assert_red(&stretched, &[], 1.0);
 }
 
 #[test]
 fn a_highlight_depends_on_the_viewer_and_on_specular_enable() {
     let mut scene = lit(60.0, Light { diffuse: [0.0; 4], specular: [1.0; 4], ..lamp(LightType::Directional) });
-    scene.lighting.material.power = 2.0;
+    scene.state.lighting.material.power = 2.0;
     assert_red(&scene, &[], 0.0);
-    scene.specular_enable = true;
+    scene.state.blend.specular_enable = true;
     assert_red(&scene, &[], 0.75);
-    scene.lighting.local_viewer = false;
+    scene.state.lighting.local_viewer = false;
     assert_red(&scene, &[], 0.25);
 }
 
 #[test]
 fn a_vertex_colour_stands_in_for_the_material() {
     let mut scene = lit(0.0, lamp(LightType::Point));
-    (scene.vertices[0].diffuse, scene.vertices[0].specular) = (Some(Argb(0x0033_0000)), Some(Argb(0x0066_0000)));
+    (scene.geometry.vertices[0].diffuse, scene.geometry.vertices[0].specular) =
+        (Some(Argb(0x0033_0000)), Some(Argb(0x0066_0000)));
     assert_red(&scene, &[], 0.2);
-    scene.lighting.diffuse_source = ColorSource::Color2;
+    scene.state.lighting.diffuse_source = ColorSource::Color2;
     assert_red(&scene, &[], 0.4);
-    scene.lighting.color_vertex = false;
+    scene.state.lighting.color_vertex = false;
     assert_red(&scene, &[], 1.0);
 }
 

@@ -9,7 +9,7 @@ use crate::{Expectation, Limitation, Member, Outcome, Quirk, Rule, Scene, Set, S
 /// Those of the `greys` that pass.
 fn passing(scene: &Scene, setting: Setting, greys: &[f32]) -> Vec<f32> {
     let expected = Expectation::new(scene, setting);
-    let passes = |&grey: &f32| expected.judge(CENTRE, scene.target.encode([grey, grey, grey, 1.0])).outcome;
+    let passes = |&grey: &f32| expected.judge(CENTRE, scene.state.target.encode([grey, grey, grey, 1.0])).outcome;
     greys.iter().copied().filter(|grey| passes(grey) == Outcome::Pass).collect()
 }
 
@@ -40,13 +40,14 @@ fn a_surface_is_lit_although_its_world_matrix_has_no_inverse() {
     let mut scene = lit(0.0, lamp(LightType::Directional)).each(|vertex, _| {
         (vertex.position, vertex.diffuse) = ([0.0; 3], Some(Argb(0xff00_00ff)));
     });
-    scene.world = [[1.0, 0.0, 1.0, 0.0], [0.0, 1.0, 0.0, 0.0], [1.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.5, 1.0]];
+    scene.state.transforms.world =
+        [[1.0, 0.0, 1.0, 0.0], [0.0, 1.0, 0.0, 0.0], [1.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.5, 1.0]];
     let expected = Expectation::new(&scene, Setting::default());
-    let [blue, black] = [[0.0, 0.0, 1.0, 1.0], [0.0, 0.0, 0.0, 1.0]].map(|color| scene.target.encode(color));
+    let [blue, black] = [[0.0, 0.0, 1.0, 1.0], [0.0, 0.0, 0.0, 1.0]].map(|color| scene.state.target.encode(color));
     assert_eq!(expected.sample(CENTRE).reference, blue);
     assert_eq!([blue, black].map(|pixel| expected.judge(CENTRE, pixel).outcome), [Outcome::Pass, Outcome::Fail]);
     assert_eq!(Expectation::new(&scene, on_cpu()).judge(CENTRE, black).outcome, Outcome::Pass);
-    scene.vertices[0].normal = None;
+    scene.geometry.vertices[0].normal = None;
     assert!(!Expectation::new(&scene, Setting::default()).rules().has(Rule::Singular));
 }
 
@@ -54,8 +55,10 @@ fn a_surface_is_lit_although_its_world_matrix_has_no_inverse() {
 fn where_rounding_decides_on_an_inverse_only_the_light_that_needs_a_normal_is_left_open() {
     let with_rows = |first: [f32; 4], second, normalize_normals| {
         let mut scene = sun().each(|vertex, _| vertex.position = [0.0; 3]);
-        (scene.world[0], scene.world[1], scene.world[3][2]) = (first, second, 0.3);
-        (scene.lighting.material.emissive, scene.lighting.normalize_normals) = ([0.5; 4], normalize_normals);
+        (scene.state.transforms.world[0], scene.state.transforms.world[1], scene.state.transforms.world[3][2]) =
+            (first, second, 0.3);
+        (scene.state.lighting.material.emissive, scene.state.lighting.normalize_normals) =
+            ([0.5; 4], normalize_normals);
         passing(&scene, Setting::default(), &[0.25, 0.5, 0.6, 0.75, 1.0])
     };
     let (round, odd) = ([1.0, 1.0, 0.0, 0.0], [0.1, 0.3, 0.0, 0.0]);
@@ -74,12 +77,12 @@ fn the_edges_of_vertex_fog_are_known_only_under_hardware_vertex_processing() {
     let equal = wall(0.25).vertex_fog(Linear).between(0.5, 0.5);
     let reversed = wall(0.2).vertex_fog(Linear).between(1.0, 0.0);
     for (scene, in_hardware, elsewhere) in [(equal, [0.0], &[0.0, 1.0][..]), (reversed, [0.2], &[0.0, 0.2, 1.0])] {
-        let (greys, processed) = ([0.0, 0.2, 0.6, 1.0], Scene { process_vertices: true, ..scene.clone() });
+        let (greys, processed) = ([0.0, 0.2, 0.6, 1.0], scene.clone().with(|it| it.programs.process_vertices = true));
         assert_eq!(passing(&scene, Setting::default(), &greys), in_hardware);
         assert_eq!(passing(&scene, on_cpu(), &greys), elsewhere);
         assert_eq!(passing(&processed, Setting::default(), &greys), elsewhere);
     }
-    let processed = Scene { process_vertices: true, ..wall(0.25).vertex_fog(Linear).between(0.5, 0.5) };
+    let processed = wall(0.25).vertex_fog(Linear).between(0.5, 0.5).with(|it| it.programs.process_vertices = true);
     assert_red(&processed, &[Quirk::EqualStep], 1.0);
 }
 
@@ -103,8 +106,11 @@ fn a_long_normal_may_be_capped() {
 #[test]
 fn a_blended_normal_may_take_the_plain_matrix() {
     let mut scaled = sun().each(|vertex, _| vertex.normal = Some([0.0, 0.0, -0.5]));
-    scaled.world[2][2] = 2.0;
-    let blended = Scene { second_world: Some(IDENTITY), ..scaled.clone() }.each(|vertex, _| vertex.weight = Some(1.0));
+    scaled.state.transforms.world[2][2] = 2.0;
+    let blended = scaled
+        .clone()
+        .with(|it| it.state.transforms.second_world = Some(IDENTITY))
+        .each(|vertex, _| vertex.weight = Some(1.0));
     let greys = [0.0625, 0.125, 0.25];
     assert_eq!(passing(&scaled, Setting::default(), &greys), [0.0625]);
     assert_eq!(passing(&blended, Setting::default(), &greys), [0.0625, 0.25]);
@@ -113,14 +119,14 @@ fn a_blended_normal_may_take_the_plain_matrix() {
 #[test]
 fn a_zero_normal_keeps_the_terms_that_need_none() {
     let mut scene = sun().each(|vertex, _| vertex.normal = Some([0.0; 3]));
-    (scene.lighting.normalize_normals, scene.lighting.material.emissive) = (true, [0.5; 4]);
+    (scene.state.lighting.normalize_normals, scene.state.lighting.material.emissive) = (true, [0.5; 4]);
     assert_eq!(passing(&scene, Setting::default(), &[0.0, 0.5, 0.75, 1.0]), [0.5, 0.75]);
 }
 
 #[test]
 fn a_specular_power_of_0_gives_any_highlight_on_the_cpu() {
     let light = Light { diffuse: [0.0; 4], specular: [0.5; 4], ..lamp(LightType::Directional) };
-    let (scene, greys) = (Scene { specular_enable: true, ..lit(0.0, light) }, [0.0, 0.25, 0.5, 0.75]);
+    let (scene, greys) = (lit(0.0, light).with(|it| it.state.blend.specular_enable = true), [0.0, 0.25, 0.5, 0.75]);
     assert_eq!(passing(&scene, Setting::default(), &greys), [0.5]);
     assert_eq!(passing(&scene, on_cpu(), &greys), [0.0, 0.25, 0.5]);
 }
@@ -128,7 +134,7 @@ fn a_specular_power_of_0_gives_any_highlight_on_the_cpu() {
 #[test]
 fn a_scaled_view_may_or_may_not_scale_a_lights_distance() {
     let mut scene = lit(0.0, Light { att0: 0.0, att1: 1.0, ..lamp(LightType::Point) });
-    (scene.view[2][2], scene.lighting.normalize_normals) = (2.0, true);
+    (scene.state.transforms.view[2][2], scene.state.lighting.normalize_normals) = (2.0, true);
     assert_eq!(passing(&scene, Setting::default(), &[0.25, 0.375, 0.5]), [0.25, 0.5]);
 }
 
@@ -139,10 +145,13 @@ fn an_unwritten_factor_may_be_0_or_1() {
 
 #[test]
 fn the_bias_is_required_only_where_it_was_tested() {
-    let scene = Scene { depth_bias: 0.25, ..wall(0.25).table_fog(Linear) };
+    let scene = wall(0.25).table_fog(Linear).with(|it| it.state.raster.depth_bias = 0.25);
     let greys = [0.25, 0.5, 0.75];
     assert_eq!(passing(&scene, Setting::default(), &greys), [0.5]);
-    assert_eq!(passing(&Scene { z_enable: false, ..scene.clone() }, Setting::default(), &greys), [0.5, 0.75]);
+    assert_eq!(
+        passing(&scene.clone().with(|it| it.state.raster.z_enable = false), Setting::default(), &greys),
+        [0.5, 0.75]
+    );
     for setting in [on_cpu(), limited(Limitation::NoShaderModel3)] {
         assert_eq!(passing(&scene, setting, &greys), [0.5, 0.75]);
     }
@@ -150,7 +159,7 @@ fn the_bias_is_required_only_where_it_was_tested() {
 
 #[test]
 fn an_older_driver_may_keep_the_sign_of_eye_z() {
-    let scene = wall(-0.25).vertex_fog(Linear).with(|scene| scene.projection[2][2] = -1.0);
+    let scene = wall(-0.25).vertex_fog(Linear).with(|scene| scene.state.transforms.projection[2][2] = -1.0);
     assert_eq!(passing(&scene, Setting::default(), &[0.75, 1.0]), [0.75]);
     assert_eq!(passing(&scene, limited(Limitation::OlderDriver), &[0.75, 1.0]), [0.75, 1.0]);
     let at_the_eye = wall(0.0).vertex_fog(Linear);

@@ -9,7 +9,7 @@ use crate::{
 };
 
 fn judge(scene: &Scene, color: [f32; 4]) -> Verdict {
-    Expectation::new(scene, Setting::default()).judge(CENTRE, scene.target.encode(color))
+    Expectation::new(scene, Setting::default()).judge(CENTRE, scene.state.target.encode(color))
 }
 
 fn grey(value: f32) -> [f32; 4] {
@@ -48,7 +48,7 @@ fn a_variant_is_accepted_only_from_a_device_that_has_it() {
 #[test]
 fn a_pixel_is_undecided_where_anything_would_pass() {
     let mut too_many_branches = lit(0.0, Light { range: 2.0, diffuse: [0.1; 4], ..lamp(LightType::Point) });
-    too_many_branches.lighting.lights = too_many_branches.lighting.lights.repeat(9);
+    too_many_branches.state.lighting.lights = too_many_branches.state.lighting.lights.repeat(9);
     let too_steep = wall(0.5).table_fog(Linear).between(0.499_999_97, 0.500_000_06);
     let not_a_number = wall(0.5).table_fog(Exp).density(f32::NAN);
     for (scene, is_open) in [(too_many_branches, true), (too_steep, false), (not_a_number, true)] {
@@ -63,7 +63,7 @@ fn a_colour_may_be_cut_to_binary16_on_its_way_to_the_target_and_two_bytes_at_mos
     for target in [TargetFormat::R5G6B5, TargetFormat::A8R8G8B8, TargetFormat::A2R10G10B10] {
         for step in 1..1000 {
             let depth = step as f32 / 1000.0;
-            let scene = Scene { target, ..wall(depth).table_fog(Linear) };
+            let scene = wall(depth).table_fog(Linear).with(|it| it.state.target = target);
             let exported = f32::from_bits((1.0 - depth).to_bits() & !0x1fff);
             let verdict = judge(&scene, grey(exported));
             assert_eq!(verdict.outcome, Outcome::Pass, "{target:?} at {depth}");
@@ -93,7 +93,10 @@ fn a_sample_may_be_missed_only_where_clipping_or_the_guard_band_puts_it_in_doubt
         !may_be_missed(&on_screen(99.0, 1.0).table_fog(Linear))
             && !may_be_missed(&on_screen(99.0, 0.0).table_fog(Linear))
     );
-    assert!(!may_be_missed(&Scene { clipping: false, z_enable: false, ..on_screen(99.0, 1.5).table_fog(Linear) }));
+    assert!(!may_be_missed(&on_screen(99.0, 1.5).table_fog(Linear).with(|it| {
+        it.state.raster.clipping = false;
+        it.state.raster.z_enable = false;
+    })));
     let wide = |reach: f32| primitive(&[[-reach, -2.0, 0.5], [0.0, 2.0, 0.5], [reach, -2.0, 0.5]]).table_fog(Linear);
     assert_eq!([6000.0, 9000.0].map(|reach| may_be_missed(&wide(reach))), [false, true]);
 }
@@ -101,7 +104,7 @@ fn a_sample_may_be_missed_only_where_clipping_or_the_guard_band_puts_it_in_doubt
 #[test]
 fn the_exact_profile_accepts_the_reference_alone() {
     let exact = Setting { profile: Profile::Exact, ..Setting::default() };
-    let scene = Scene { target: TargetFormat::X8R8G8B8, ..wall(0.8).table_fog(Linear) };
+    let scene = wall(0.8).table_fog(Linear).with(|it| it.state.target = TargetFormat::X8R8G8B8);
     assert_eq!(Expectation::new(&scene, exact).sample(CENTRE).accepted, grey(0.2).map(Range::exactly));
     assert_eq!(Formula::Fog(Fog::new(Linear)).accepted(0.25, Profile::Exact).hull(), Range::exactly(0.75));
 }
@@ -155,8 +158,9 @@ fn a_blend_whose_terms_overflow_is_undecided() {
 #[test]
 fn a_driver_may_multiply_all_three_matrices_out_first() {
     let mut scene = point([0.0, 0.0, 4097.0]).in_perspective().table_fog(Linear);
-    (scene.world, scene.view) = (translation([0.0, 0.0, -4096.0]), translation([0.0, 0.0, 1.0]));
-    scene.projection[2][3] = 0.3;
+    (scene.state.transforms.world, scene.state.transforms.view) =
+        (translation([0.0, 0.0, -4096.0]), translation([0.0, 0.0, 1.0]));
+    scene.state.transforms.projection[2][3] = 0.3;
     let w = Expectation::new(&scene, Setting::default()).steps(CENTRE).distance.unwrap();
     let multiplied_out = 4097.0 * 0.3 - 4095.0 * 0.3;
     assert!((multiplied_out - w.reference).abs() > 1e-5 && w.accepted.contains(multiplied_out));

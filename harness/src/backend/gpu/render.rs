@@ -62,7 +62,7 @@ impl Renderer {
             view_formats: &[],
             texture_binding_view_dimension: None,
         };
-        let target_count = 1 + usize::from(page.scenes[0].second_target);
+        let target_count = 1 + usize::from(page.scenes[0].state.second_target);
         let targets: Vec<_> = (0..target_count).map(|_| session.device.create_texture(&descriptor)).collect();
 
         let area = page.scenes.iter().map(Scene::sample_area).reduce(enclosing).expect("a page has a scene");
@@ -109,18 +109,18 @@ impl Renderer {
             let key = PipelineKey {
                 format: targets[0].format(),
                 target_count: targets.len(),
-                topology: match scene.vertices.len() {
+                topology: match scene.geometry.vertices.len() {
                     1 => PrimitiveTopology::PointList,
                     2 => PrimitiveTopology::LineList,
                     _ => PrimitiveTopology::TriangleList,
                 },
-                blend: scene.alpha_blend.filter(|_| !target::is_blended_by_shader(scene.target)),
+                blend: scene.state.blend.alpha_blend.filter(|_| !target::is_blended_by_shader(scene.state.target)),
             };
             pass.set_pipeline(pipelines.entry(key).or_insert_with(|| self.create_pipeline(&session.device, key)));
-            let Rect { x, y, width, height } = scene.viewport;
+            let Rect { x, y, width, height } = scene.state.viewport;
             pass.set_viewport(x as f32 + CENTRE_SHIFT, y as f32 + CENTRE_SHIFT, width as f32, height as f32, 0.0, 1.0);
             pass.set_scissor_rect(x, y, width, height);
-            pass.draw(0..scene.vertices.len() as u32, index..index + 1);
+            pass.draw(0..scene.geometry.vertices.len() as u32, index..index + 1);
         }
     }
 

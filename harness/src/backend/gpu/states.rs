@@ -107,27 +107,29 @@ pub fn cone_cosines(theta: f32, phi: f32) -> [f32; 2] {
 
 fn draw(scene: &Scene, lights: &mut Vec<Light>) -> Draw {
     let first_light = lights.len();
-    lights.extend(scene.lighting.lights.iter().filter_map(light));
-    let scene::Rect { x, y, width, height } = scene.viewport;
+    lights.extend(scene.state.lighting.lights.iter().filter_map(light));
+    let scene::Rect { x, y, width, height } = scene.state.viewport;
     Draw {
-        world: scene.world,
-        second_world: scene.second_world.unwrap_or_default(),
-        view: scene.view,
-        projection: scene.projection,
-        vertices: std::array::from_fn(|i| scene.vertices.get(i).map_or(Vertex::zeroed(), |input| vertex(scene, input))),
+        world: scene.state.transforms.world,
+        second_world: scene.state.transforms.second_world.unwrap_or_default(),
+        view: scene.state.transforms.view,
+        projection: scene.state.transforms.projection,
+        vertices: std::array::from_fn(|i| {
+            scene.geometry.vertices.get(i).map_or(Vertex::zeroed(), |input| vertex(scene, input))
+        }),
         viewport: [x, y, width, height].map(|pixels| pixels as f32),
-        global_ambient: color(scene.lighting.ambient),
-        texel: scene.texture.map_or([1.0; 4], color),
-        fog_color: color(scene.fog.color),
+        global_ambient: color(scene.state.lighting.ambient),
+        texel: scene.state.blend.texture.map_or([1.0; 4], color),
+        fog_color: color(scene.state.fog.color),
         background: color(BACKGROUND),
         switches: switches(scene),
         fog_source: fog_source(scene) as u32,
-        fog_mode: scene.fog.table_mode.or(scene.fog.vertex_mode).map_or(0, mode_number),
-        fog_start: scene.fog.start,
-        fog_end: scene.fog.end,
-        fog_density: scene.fog.density,
-        depth_bias: scene.depth_bias,
-        power: scene.lighting.material.power,
+        fog_mode: scene.state.fog.table_mode.or(scene.state.fog.vertex_mode).map_or(0, mode_number),
+        fog_start: scene.state.fog.start,
+        fog_end: scene.state.fog.end,
+        fog_density: scene.state.fog.density,
+        depth_bias: scene.state.raster.depth_bias,
+        power: scene.state.lighting.material.power,
         first_light: first_light as u32,
         light_count: (lights.len() - first_light) as u32,
         padding: [0; _],
@@ -135,15 +137,15 @@ fn draw(scene: &Scene, lights: &mut Vec<Light>) -> Draw {
 }
 
 fn runs_vertex_shader(scene: &Scene) -> bool {
-    scene.vertex_shader.is_some() && scene.vertex_type != VertexType::XyzRhw
+    scene.programs.vertex_shader.is_some() && scene.geometry.vertex_type != VertexType::XyzRhw
 }
 
 fn fog_source(scene: &Scene) -> FogSource {
-    let fog = &scene.fog;
-    if !fog.enable || scene.pixel_shader == Some(PixelShader::Ps30) {
+    let fog = &scene.state.fog;
+    if !fog.enable || scene.programs.pixel_shader == Some(PixelShader::Ps30) {
         FogSource::NoFog
     } else if fog.table_mode.is_some() {
-        let is_affine = scene.projection.map(|row| row[3]) == [0.0, 0.0, 0.0, 1.0];
+        let is_affine = scene.state.transforms.projection.map(|row| row[3]) == [0.0, 0.0, 0.0, 1.0];
         if is_affine { FogSource::PixelZ } else { FogSource::PixelW }
     } else if fog.vertex_mode.is_some() && scene.is_fixed_function() {
         if fog.range { FogSource::EyeRange } else { FogSource::EyeZ }
@@ -154,24 +156,24 @@ fn fog_source(scene: &Scene) -> FogSource {
 
 /// One bit each, from the lowest, in the order of the shader's constants.
 fn switches(scene: &Scene) -> u32 {
-    let is_pretransformed = scene.vertex_type == VertexType::XyzRhw;
-    let shader_blend = scene.alpha_blend.filter(|_| target::is_blended_by_shader(scene.target));
+    let is_pretransformed = scene.geometry.vertex_type == VertexType::XyzRhw;
+    let shader_blend = scene.state.blend.alpha_blend.filter(|_| target::is_blended_by_shader(scene.state.target));
     let switches = [
         is_pretransformed,
-        is_pretransformed && !scene.clipping && !scene.z_enable,
+        is_pretransformed && !scene.state.raster.clipping && !scene.state.raster.z_enable,
         runs_vertex_shader(scene),
-        scene.second_world.is_some(),
+        scene.state.transforms.second_world.is_some(),
         scene.is_lit(),
-        scene.lighting.normalize_normals,
-        scene.lighting.local_viewer,
-        scene.specular_enable,
-        scene.process_vertices,
-        scene.flat_shading,
-        scene.show_specular_alpha,
-        scene.srgb_write,
+        scene.state.lighting.normalize_normals,
+        scene.state.lighting.local_viewer,
+        scene.state.blend.specular_enable,
+        scene.programs.process_vertices,
+        scene.state.raster.flat_shading,
+        scene.programs.show_specular_alpha,
+        scene.state.blend.srgb_write,
         shader_blend == Some(AlphaBlend::Over),
         shader_blend == Some(AlphaBlend::Multiply),
-        scene.target == TargetFormat::A2R10G10B10 && scene.alpha_blend.is_none(),
+        scene.state.target == TargetFormat::A2R10G10B10 && scene.state.blend.alpha_blend.is_none(),
         shader_blend == Some(AlphaBlend::Add),
     ];
     (0..).zip(switches).map(|(bit, is_on)| u32::from(is_on) << bit).sum()
@@ -196,7 +198,7 @@ fn vertex(scene: &Scene, input: &scene::Vertex) -> Vertex {
     if !scene.is_lit() {
         return unlit;
     }
-    let (states, material) = (&scene.lighting, &scene.lighting.material);
+    let (states, material) = (&scene.state.lighting, &scene.state.lighting.material);
     let from = |source, of_material| match source {
         ColorSource::Color1 if states.color_vertex => input.diffuse.map_or(of_material, color),
         ColorSource::Color2 if states.color_vertex => input.specular.map_or(of_material, color),

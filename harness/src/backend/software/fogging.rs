@@ -39,10 +39,10 @@ pub enum Measure {
 impl Driver {
     /// How to fog a scene. `projection` chooses between Z and W.
     pub(super) fn fogging(&self, scene: &Scene, projection: &Matrix) -> Fogging {
-        let states = &scene.fog;
+        let states = &scene.state.fog;
         let is_off = (!states.enable && !self.has(Fault::EnableIgnored))
             || self.has(Fault::FogIgnored)
-            || match scene.pixel_shader {
+            || match scene.programs.pixel_shader {
                 Some(PixelShader::Ps30) => !self.has(Fault::Sm3Fogged),
                 Some(_) => self.has(Fault::PixelShaderUnfogged),
                 None => false,
@@ -52,7 +52,8 @@ impl Driver {
         }
         let is_fixed = scene.is_fixed_function();
         let vertex_mode = states.vertex_mode.filter(|_| is_fixed);
-        let writes_o_fog = scene.vertices[0].o_fog.is_some() && scene.vertex_type != VertexType::XyzRhw;
+        let writes_o_fog =
+            scene.geometry.vertices[0].o_fog.is_some() && scene.geometry.vertex_type != VertexType::XyzRhw;
         let loses_table = || {
             (vertex_mode.is_some() && self.has(Fault::VertexBeatsTable))
                 || (writes_o_fog && self.has(Fault::OFogBeatsTable))
@@ -62,7 +63,7 @@ impl Driver {
                 Fogging::Distance(states.formula(FogStage::Table, mode), Measure::Eye)
             }
             (Some(mode), _) => self.table_fogging(scene, projection, states.formula(FogStage::Table, mode)),
-            (None, Some(mode)) if !scene.process_vertices && self.has(Fault::DistanceInterpolated) => {
+            (None, Some(mode)) if !scene.programs.process_vertices && self.has(Fault::DistanceInterpolated) => {
                 Fogging::Distance(states.formula(FogStage::Vertex, mode), Measure::Eye)
             }
             (None, mode) => Fogging::Factor(mode.unwrap_or(FogMode::Linear)),
@@ -70,8 +71,8 @@ impl Driver {
     }
 
     fn table_fogging(&self, scene: &Scene, projection: &Matrix, mut fog: Fog) -> Fogging {
-        let is_pretransformed = scene.vertex_type == VertexType::XyzRhw || scene.process_vertices;
-        let is_shaded = !is_pretransformed && scene.vertex_shader.is_some();
+        let is_pretransformed = scene.geometry.vertex_type == VertexType::XyzRhw || scene.programs.process_vertices;
+        let is_shaded = !is_pretransformed && scene.programs.vertex_shader.is_some();
         let is_fixed = !is_pretransformed && !is_shaded;
         let is_affine = projection.map(|row| row[3]) == [0.0, 0.0, 0.0, 1.0] || !self.has_w_fog;
         let takes_w = if is_affine {
@@ -80,7 +81,7 @@ impl Driver {
                 || (is_shaded && self.has(Fault::VsAlwaysW))
         } else {
             !(self.has(Fault::ZForW)
-                || (scene.pixel_shader.is_some() && self.has(Fault::ZForWWithPixelShader))
+                || (scene.programs.pixel_shader.is_some() && self.has(Fault::ZForWWithPixelShader))
                 || (projection[2][2] == projection[2][3] && self.has(Fault::InfiniteProjectionAsZ))
                 || (is_pretransformed && self.has(Fault::RhwZForW)))
         };
@@ -95,7 +96,7 @@ impl Driver {
             true => Fogging::Table(fog, Depth::W),
             false if is_fixed && self.has(Fault::GlDepthRange) => Fogging::Distance(fog, Measure::GlDepth),
             false if self.quirks.has(Quirk::ClipZ) => Fogging::Distance(fog, Measure::ClipZ),
-            false if scene.depth_bias != 0.0 && self.has(Fault::DepthBiasIgnored) => {
+            false if scene.state.raster.depth_bias != 0.0 && self.has(Fault::DepthBiasIgnored) => {
                 Fogging::Table(fog, Depth::Unbiased)
             }
             false => Fogging::Table(fog, Depth::Device),

@@ -11,8 +11,8 @@ use super::{Driver, Fault};
 impl Driver {
     /// The diffuse and specular colour of a vertex at `position` with `normal`, both in eye space.
     pub(super) fn light(&self, scene: &Scene, vertex: &Vertex, position: Vec3, normal: Vec3) -> [Vec4; 2] {
-        let (states, material) = (&scene.lighting, &scene.lighting.material);
-        let view = if self.has(Fault::LightSpace) { &IDENTITY } else { &scene.view };
+        let (states, material) = (&scene.state.lighting, &scene.state.lighting.material);
+        let view = if self.has(Fault::LightSpace) { &IDENTITY } else { &scene.state.transforms.view };
         let to_viewer = if states.local_viewer { normalized(position.map(|part| -part)) } else { [0.0, 0.0, -1.0] };
         let (mut ambient, mut diffuse, mut specular) = (floats(states.ambient), [0.0; 4], [0.0; 4]);
         for light in &states.lights {
@@ -36,7 +36,7 @@ impl Driver {
             add(&mut ambient, light.ambient, unless(Fault::AmbientUnattenuated));
             let lambert = if facing > 1.0 && self.has(Fault::DiffuseCapped) { 1.0 } else { facing.max(0.0) };
             add(&mut diffuse, light.diffuse, lambert * strength);
-            if scene.specular_enable && (facing > 0.0 || self.has(Fault::SpecularFromBehind)) {
+            if scene.state.blend.specular_enable && (facing > 0.0 || self.has(Fault::SpecularFromBehind)) {
                 let alignment = dot(normal, normalized(from_fn(|i| to_light[i] + to_viewer[i])));
                 if alignment > 0.0 {
                     add(

@@ -25,13 +25,17 @@ impl Driver {
     pub fn prepare<'a>(&'a self, scenes: &'a [Scene], index: usize) -> Draw<'a> {
         let (scene, projection) = self.current_state(scenes, index);
         let fogging = self.fogging(&scene, projection);
-        let mut corners =
-            from_fn(|i| self.shade_vertex(&scene, &scene.vertices[i.min(scene.vertices.len() - 1)], fogging));
+        let mut corners = from_fn(|i| {
+            self.shade_vertex(&scene, &scene.geometry.vertices[i.min(scene.geometry.vertices.len() - 1)], fogging)
+        });
         if self.has(Fault::HalfPixelOff) {
             corners = corners.map(|corner: Output| Output { x: corner.x - 0.5, y: corner.y - 0.5, ..corner });
         }
-        let is_model_3 = scene.pixel_shader == Some(PixelShader::Ps30);
-        if scene.flat_shading && !self.has(Fault::FlatIgnored) && !(is_model_3 && self.has(Fault::Sm3FlatIgnored)) {
+        let is_model_3 = scene.programs.pixel_shader == Some(PixelShader::Ps30);
+        if scene.state.raster.flat_shading
+            && !self.has(Fault::FlatIgnored)
+            && !(is_model_3 && self.has(Fault::Sm3FlatIgnored))
+        {
             let first = corners[if self.has(Fault::FlatLastVertex) { 2 } else { 0 }];
             for corner in &mut corners {
                 (corner.diffuse, corner.specular) = (first.diffuse, first.specular);
@@ -53,12 +57,13 @@ impl Draw<'_> {
     /// Whether the primitive is drawn at a point of the screen.
     pub fn covers(&self, at: [f32; 2]) -> bool {
         let shares = self.shares(at);
-        let is_clipped = self.scene.clipping && !(0.0..=1.0).contains(&self.interpolate(shares, |corner| corner.depth));
-        let is_model_1 = matches!(self.scene.pixel_shader, Some(PixelShader::Ps11 | PixelShader::Ps14));
-        let is_lost = (self.scene.process_vertices && self.driver.has(Fault::ProcessedNotDrawn))
+        let is_clipped =
+            self.scene.state.raster.clipping && !(0.0..=1.0).contains(&self.interpolate(shares, |corner| corner.depth));
+        let is_model_1 = matches!(self.scene.programs.pixel_shader, Some(PixelShader::Ps11 | PixelShader::Ps14));
+        let is_lost = (self.scene.programs.process_vertices && self.driver.has(Fault::ProcessedNotDrawn))
             || (is_model_1 && self.driver.has(Fault::Ps1NotDrawn));
         // A line or a point covers what lies within half a pixel of it.
-        let is_near = self.scene.vertices.len() == 3 || {
+        let is_near = self.scene.geometry.vertices.len() == 3 || {
             let nearest = [self.interpolate(shares, |corner| corner.x), self.interpolate(shares, |corner| corner.y)];
             (nearest[0] - at[0]).abs() < 0.5 && (nearest[1] - at[1]).abs() < 0.5
         };
@@ -67,7 +72,7 @@ impl Draw<'_> {
 
     /// Converts a colour to the target's format.
     pub fn store(&self, color: Vec4) -> Pixel {
-        let channels = self.scene.target.channels();
+        let channels = self.scene.state.target.channels();
         from_fn(|i| match channels.get(i) {
             Some(&Encoding::Unorm(max)) => self.to_code(saturate(color[i]), max),
             Some(Encoding::Half) => half::f16::from_f32(color[i]).to_bits().into(),
@@ -78,7 +83,7 @@ impl Draw<'_> {
 
     fn to_code(&self, value: f32, max: u32) -> u32 {
         let round = |value: f32, max: u32| (value * max as f32 + 0.5) as u32;
-        match self.scene.target {
+        match self.scene.state.target {
             _ if self.driver.has(Fault::Truncation) => (value * max as f32) as u32,
             TargetFormat::R5G6B5 if self.driver.has(Fault::RoundedTwice) => round(to_byte(value), max),
             TargetFormat::R5G6B5 if self.driver.has(Fault::FiveBitsCutOff) => {
@@ -93,7 +98,7 @@ impl Draw<'_> {
     fn shares(&self, at: [f32; 2]) -> Vec3 {
         let [a, b, c] = self.corners.each_ref().map(|corner| [corner.x, corner.y].map(f64::from));
         let [[bx, by], [cx, cy], [x, y]] = [b, c, at.map(f64::from)].map(|[x, y]| [x - a[0], y - a[1]]);
-        let [to_b, to_c] = match self.scene.vertices.len() {
+        let [to_b, to_c] = match self.scene.geometry.vertices.len() {
             1 => [0.0; 2],
             2 => [(x * bx + y * by) / (bx * bx + by * by), 0.0],
             _ => [x * cy - y * cx, bx * y - by * x].map(|area| area / (bx * cy - by * cx)),
@@ -122,21 +127,21 @@ impl Draw<'_> {
         let shares = shares_unless(Quirk::AffineColor);
         let mut color: Vec4 = from_fn(|i| self.interpolate(shares, |corner| corner.diffuse[i]));
         let specular = |i: usize| self.interpolate(shares, |corner| corner.specular[i]);
-        if let Some(texel) = scene.texture.map(floats) {
+        if let Some(texel) = scene.state.blend.texture.map(floats) {
             color = if driver.has(Fault::FogBeforeTexture) { fog(color) } else { color };
             color = from_fn(|i| color[i] * texel[i]);
         }
-        if scene.show_specular_alpha {
+        if scene.programs.show_specular_alpha {
             color = [specular(3); 4];
         }
-        if scene.specular_enable {
+        if scene.state.blend.specular_enable {
             color = if driver.quirks.has(Quirk::FogBeforeSpecular) { fog(color) } else { color };
             let limit = if driver.quirks.has(Quirk::UnclampedSum) { 2.0 } else { 1.0 };
             (0..3).for_each(|i| color[i] = (color[i] + specular(i)).min(limit));
         }
-        if let Some(mode) = scene.alpha_blend {
+        if let Some(mode) = scene.state.blend.alpha_blend {
             color = if driver.has(Fault::FogAfterFrameBlend) { color } else { fog(color) };
-            if let Encoding::Unorm(_) = scene.target.channels()[0] {
+            if let Encoding::Unorm(_) = scene.state.target.channels()[0] {
                 color = color.map(saturate);
             }
             let background = floats(BACKGROUND);
@@ -147,7 +152,7 @@ impl Draw<'_> {
             };
         }
         color = fog(color);
-        if scene.srgb_write {
+        if scene.state.blend.srgb_write {
             let encode = |c: f32| if c < 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
             (0..3).for_each(|i| color[i] = encode(color[i]));
         }
@@ -163,7 +168,8 @@ impl Draw<'_> {
             Fogging::Distance(fog, _) => (fog, from_vertices()),
             Fogging::Table(fog, kind) => {
                 let depth = self.interpolate(on_screen, |corner| corner.depth);
-                let bias = if self.scene.vertices.len() == 3 { self.scene.depth_bias } else { 0.0 };
+                let bias =
+                    if self.scene.geometry.vertices.len() == 3 { self.scene.state.raster.depth_bias } else { 0.0 };
                 let mut biased =
                     depth + if bias != 0.0 && driver.has(Fault::DepthBiasDoubled) { 2.0 * bias } else { bias };
                 if biased > 1.0 && driver.has(Fault::DepthCapped) {
@@ -186,8 +192,9 @@ impl Draw<'_> {
     }
 
     fn fogged(&self, color: Vec4, factor: f32) -> Vec4 {
-        let is_black = self.scene.alpha_blend == Some(AlphaBlend::Add) && self.driver.has(Fault::BlackAdditiveFog);
-        let mut fog_color = if is_black { [0.0; 4] } else { floats(self.scene.fog.color) };
+        let is_black =
+            self.scene.state.blend.alpha_blend == Some(AlphaBlend::Add) && self.driver.has(Fault::BlackAdditiveFog);
+        let mut fog_color = if is_black { [0.0; 4] } else { floats(self.scene.state.fog.color) };
         if self.driver.has(Fault::FogColorSwapped) {
             fog_color.swap(0, 2);
         }

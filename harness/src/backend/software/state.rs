@@ -18,12 +18,20 @@ enum Group {
 
 /// The one group in which two scenes differ, if there is just one.
 fn sole_change(a: &Scene, b: &Scene) -> Option<Group> {
-    let without_lights = |scene: &Scene| Lighting { lights: Vec::new(), ..scene.lighting };
-    let rest = |scene: &Scene| (scene.world, scene.view, scene.vertex_type, scene.vertex_shader, scene.pixel_shader);
+    let without_lights = |scene: &Scene| Lighting { lights: Vec::new(), ..scene.state.lighting };
+    let rest = |scene: &Scene| {
+        (
+            scene.state.transforms.world,
+            scene.state.transforms.view,
+            scene.geometry.vertex_type,
+            scene.programs.vertex_shader,
+            scene.programs.pixel_shader,
+        )
+    };
     let changes = [
-        (Group::Fog, a.fog != b.fog),
-        (Group::Projection, a.projection != b.projection),
-        (Group::Lights, a.lighting.lights != b.lighting.lights),
+        (Group::Fog, a.state.fog != b.state.fog),
+        (Group::Projection, a.state.transforms.projection != b.state.transforms.projection),
+        (Group::Lights, a.state.lighting.lights != b.state.lighting.lights),
         (Group::Other, rest(a) != rest(b) || without_lights(a) != without_lights(b)),
     ];
     let mut changed = changes.into_iter().filter(|&(_, differs)| differs).map(|(group, _)| group);
@@ -40,35 +48,40 @@ impl Driver {
         let misses = |group, fault| move |a: &Scene, b: &Scene| sole_change(a, b) == Some(group) && self.has(fault);
         let misses_fog = |a: &Scene, b: &Scene| {
             misses(Group::Fog, Fault::StaleState)(a, b)
-                || (b.set_by != StateRoute::Calls && self.has(Fault::BlockDropsFog))
+                || (b.route.set_by != StateRoute::Calls && self.has(Fault::BlockDropsFog))
         };
         let (fog_from, lights_from) = (noted(&misses_fog), noted(&misses(Group::Lights, Fault::StaleLight)));
         let mut scene = Cow::Borrowed(&scenes[index]);
         if fog_from != index {
-            scene.to_mut().fog = scenes[fog_from].fog;
+            scene.to_mut().state.fog = scenes[fog_from].state.fog;
         }
         if lights_from != index {
-            scene.to_mut().lighting.lights.clone_from(&scenes[lights_from].lighting.lights);
+            scene.to_mut().state.lighting.lights.clone_from(&scenes[lights_from].state.lighting.lights);
         }
-        let shader =
-            |scene: &Scene| (scene.vertex_shader, scene.vertices[0].o_fog.is_some(), scene.vertices[0].o_d1.is_some());
+        let shader = |scene: &Scene| {
+            (
+                scene.programs.vertex_shader,
+                scene.geometry.vertices[0].o_fog.is_some(),
+                scene.geometry.vertices[0].o_d1.is_some(),
+            )
+        };
         let mut with_this_shader = scenes[..index].iter().rev().take_while(|earlier| shader(earlier) == shader(&scene));
-        if scene.vertex_shader.is_some()
+        if scene.programs.vertex_shader.is_some()
             && self.has(Fault::StaleBypass)
-            && with_this_shader.any(|earlier| earlier.vertex_type == VertexType::XyzRhw)
+            && with_this_shader.any(|earlier| earlier.geometry.vertex_type == VertexType::XyzRhw)
         {
-            scene.to_mut().vertex_shader = None;
+            scene.to_mut().programs.vertex_shader = None;
         }
         // The light stays on until a later scene has a use for its index.
-        let count = |scene: &Scene| scene.lighting.lights.len();
-        if scene.lighting.enable
+        let count = |scene: &Scene| scene.state.lighting.lights.len();
+        if scene.state.lighting.enable
             && self.has(Fault::BlockKeepsLight)
             && let Some(before) = scenes[..index].iter().rposition(|earlier| count(earlier) > count(&scene))
-            && scenes[before + 1].set_by == StateRoute::RecordedBlock
+            && scenes[before + 1].route.set_by == StateRoute::RecordedBlock
         {
-            let left_on = &scenes[before].lighting.lights[count(&scene)..];
-            scene.to_mut().lighting.lights.extend(left_on);
+            let left_on = &scenes[before].state.lighting.lights[count(&scene)..];
+            scene.to_mut().state.lighting.lights.extend(left_on);
         }
-        (scene, &scenes[noted(&misses(Group::Projection, Fault::StaleProjection))].projection)
+        (scene, &scenes[noted(&misses(Group::Projection, Fault::StaleProjection))].state.transforms.projection)
     }
 }

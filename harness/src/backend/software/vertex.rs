@@ -25,16 +25,16 @@ impl Driver {
         let given = with_w(vertex.position, vertex.w);
         let diffuse = vertex.diffuse.map_or([1.0; 4], floats);
         let specular = vertex.specular.map_or([0.0; 4], floats);
-        if scene.vertex_type == VertexType::XyzRhw {
+        if scene.geometry.vertex_type == VertexType::XyzRhw {
             let [x, y, z, rhw] = given;
-            let depth = if !scene.z_enable && self.has(Fault::RhwZDropped) { 0.0 } else { z };
-            let fog = match (fogging, scene.fog.vertex_mode) {
+            let depth = if !scene.state.raster.z_enable && self.has(Fault::RhwZDropped) { 0.0 } else { z };
+            let fog = match (fogging, scene.state.fog.vertex_mode) {
                 (Fogging::Distance(..), _) => depth,
                 (_, Some(mode)) if self.has(Fault::RhwVertexFormula) => self.vertex_factor(scene, mode, depth),
                 _ => self.specular_factor(vertex),
             };
             Output { x, y, depth, rhw, diffuse, specular, fog }
-        } else if scene.vertex_shader.is_some() {
+        } else if scene.programs.vertex_shader.is_some() {
             let specular = vertex.o_d1.unwrap_or_default().map(saturate);
             let fog = if let Fogging::Distance(..) = fogging { given[2] } else { self.shader_factor(scene, vertex) };
             project(scene, given, [diffuse, specular], fog)
@@ -45,15 +45,20 @@ impl Driver {
 
     fn fixed_function(&self, scene: &Scene, vertex: &Vertex, unlit: [Vec4; 2], fogging: Fogging) -> Output {
         let w = if vertex.w != 1.0 && self.has(Fault::InputWUsed) { vertex.w } else { 1.0 };
-        let first = product(&scene.world, &scene.view);
-        let second = scene.second_world.map(|world| product(&world, &scene.view)).zip(vertex.weight);
+        let first = product(&scene.state.transforms.world, &scene.state.transforms.view);
+        let second = scene
+            .state
+            .transforms
+            .second_world
+            .map(|world| product(&world, &scene.state.transforms.view))
+            .zip(vertex.weight);
         let blend = |transform: &dyn Fn(&Matrix) -> Vec4| match second {
             Some((second, weight)) => mix(transform(&second), transform(&first), weight),
             None => transform(&first),
         };
         let position = with_w(vertex.position, w);
         let mut eye = blend(&|matrix| times(position, matrix));
-        let clip = times(eye, &scene.projection);
+        let clip = times(eye, &scene.state.transforms.projection);
         if second.is_some() && self.has(Fault::VertexBlendIgnored) {
             eye = times(position, &first);
         }
@@ -64,24 +69,28 @@ impl Driver {
         }
 
         let mut colors = unlit;
-        if scene.lighting.enable {
+        if scene.state.lighting.enable {
             let normal = vertex.normal.map_or([0.0; 3], |normal| {
                 let normal = xyz(blend(&|matrix| self.transform_normal(normal, matrix)));
-                if scene.lighting.normalize_normals { math::normalized(normal) } else { normal }
+                if scene.state.lighting.normalize_normals { math::normalized(normal) } else { normal }
             });
             colors = self.light(scene, vertex, xyz(eye), normal);
         }
-        let mut fog = match (fogging, scene.fog.vertex_mode) {
+        let mut fog = match (fogging, scene.state.fog.vertex_mode) {
             (Fogging::Distance(_, Measure::Eye), _) => self.fog_distance(scene, eye, clip),
             (Fogging::Distance(_, Measure::EyeZ), _) => eye_z,
-            (Fogging::Distance(_, Measure::ClipZ), _) => clip[2] / if scene.process_vertices { clip[3] } else { 1.0 },
+            (Fogging::Distance(_, Measure::ClipZ), _) => {
+                clip[2] / if scene.programs.process_vertices { clip[3] } else { 1.0 }
+            }
             (Fogging::Distance(_, Measure::GlDepth), _) => (2.0 * clip[2] - clip[3]) * 0.5 + 0.5,
-            (Fogging::Factor(_), Some(mode)) if !(scene.process_vertices && self.has(Fault::ProcessedUnfogged)) => {
+            (Fogging::Factor(_), Some(mode))
+                if !(scene.programs.process_vertices && self.has(Fault::ProcessedUnfogged)) =>
+            {
                 self.vertex_factor(scene, mode, self.fog_distance(scene, eye, clip))
             }
             _ => self.specular_factor(vertex),
         };
-        if scene.process_vertices {
+        if scene.programs.process_vertices {
             colors = colors.map(|color| color.map(to_byte));
             if let Fogging::Factor(_) = fogging {
                 fog = to_byte(fog);
@@ -101,7 +110,7 @@ impl Driver {
     }
 
     fn fog_distance(&self, scene: &Scene, eye: Vec4, clip: Vec4) -> f32 {
-        if scene.fog.range && !self.has(Fault::RangeIgnored) {
+        if scene.state.fog.range && !self.has(Fault::RangeIgnored) {
             dot(xyz(eye), xyz(eye)).sqrt()
         } else {
             let z = if self.has(Fault::VertexClipSpace) { clip[2] } else { eye[2] };
@@ -110,8 +119,8 @@ impl Driver {
     }
 
     fn vertex_factor(&self, scene: &Scene, mode: FogMode, distance: f32) -> f32 {
-        let fog = scene.fog.formula(FogStage::Vertex, mode);
-        let is_equal = scene.process_vertices && mode == FogMode::Linear && fog.start == fog.end;
+        let fog = scene.state.fog.formula(FogStage::Vertex, mode);
+        let is_equal = scene.programs.process_vertices && mode == FogMode::Linear && fog.start == fog.end;
         let factor = match is_equal && self.has(Fault::ProcessedEqualStep) {
             true => f32::from(distance < fog.end),
             false => self.fog_curve(&fog, distance),
@@ -132,7 +141,7 @@ impl Driver {
     }
 
     fn shader_factor(&self, scene: &Scene, vertex: &Vertex) -> f32 {
-        let factor = match (vertex.o_fog, vertex.o_d1, scene.fog.vertex_mode) {
+        let factor = match (vertex.o_fog, vertex.o_d1, scene.state.fog.vertex_mode) {
             (Some(o_fog), _, Some(mode)) if self.has(Fault::OFogThroughFormula) => {
                 self.vertex_factor(scene, mode, o_fog)
             }
@@ -148,7 +157,7 @@ impl Driver {
 }
 
 fn project(scene: &Scene, [x, y, z, w]: Vec4, [diffuse, specular]: [Vec4; 2], fog: f32) -> Output {
-    let (rhw, viewport) = (1.0 / w, scene.viewport);
+    let (rhw, viewport) = (1.0 / w, scene.state.viewport);
     Output {
         x: viewport.x as f32 + (1.0 + x * rhw) * viewport.width as f32 / 2.0,
         y: viewport.y as f32 + (1.0 - y * rhw) * viewport.height as f32 / 2.0,

@@ -62,7 +62,7 @@ pub fn print(args: &Args, profile: Profile) -> anyhow::Result<()> {
         let at_pixel = Scene { samples: Some(Rect { x, y, width: 1, height: 1 }), ..scene.clone() };
         at_pixel.check().with_context(|| format!("scene {number} can't be sampled at --pixel {x},{y}"))?;
         let (gap, count, target, profile) =
-            (if number > 1 { "\n" } else { "" }, scenes.len(), scene.target, profile.name());
+            (if number > 1 { "\n" } else { "" }, scenes.len(), scene.state.target, profile.name());
         let heading =
             format!("{gap}Scene {number} of {count}: pixel {x},{y} of an {target:?} target, profile {profile}");
         let way = Way { scene, setting, at: [x, y], expected: Expectation::new(scene, setting) };
@@ -82,7 +82,7 @@ struct Way<'a> {
 impl Way<'_> {
     fn steps(&self) -> Vec<String> {
         let steps = self.expected.steps(self.at);
-        let (rule, fog) = (steps.source.rule(), &self.scene.fog);
+        let (rule, fog) = (steps.source.rule(), &self.scene.state.fog);
         let mut lines =
             vec![String::new(), line("source", &format!("{}: {}", rule.id, rule_note(rule).with_contrary()))];
         if let Source::Table(mode) | Source::Vertex(mode) = steps.source {
@@ -115,7 +115,7 @@ impl Way<'_> {
 
     /// The reference pixel and each way to be right.
     fn pixels(&self) -> Vec<String> {
-        let (target, usual) = (self.scene.target, self.expected.sample(self.at));
+        let (target, usual) = (self.scene.state.target, self.expected.sample(self.at));
         let reference = target.decode(usual.reference).map(Range::exactly);
         let mut lines = vec![String::new(), line("pixel", &channels(target, reference))];
         if self.expected.judge(self.at, usual.reference).outcome == Outcome::Undecided {
@@ -149,7 +149,7 @@ impl Way<'_> {
         let usual = self.expected.sample(self.at);
         let differing = self.with_each_quirk(true).into_iter().filter(|(_, sample)| !covers(&usual, sample));
         let describe =
-            |(quirk, sample): (Quirk, Sample)| channels(self.scene.target, sample.accepted) + &self.reason(quirk);
+            |(quirk, sample): (Quirk, Sample)| channels(self.scene.state.target, sample.accepted) + &self.reason(quirk);
         differing.map(|variant| line("other variant", &describe(variant))).collect()
     }
 

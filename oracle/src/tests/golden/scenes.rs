@@ -2,8 +2,8 @@
 
 use crate::FogMode::{Exp, Exp2, Linear};
 use crate::scene::{
-    AlphaBlend, Argb, ColorSource, Light, LightType, Lighting, Material, Matrix, PixelShader, Rect, StateRoute,
-    VertexShader, VertexType,
+    AlphaBlend, Argb, ColorSource, Geometry, Light, LightType, Lighting, Material, Matrix, PixelShader, Rect,
+    StateRoute, VertexShader, VertexType,
 };
 use crate::tests::lights::{lamp, lit};
 use crate::tests::{primitive, wall};
@@ -21,7 +21,9 @@ fn painted(scene: Scene) -> Scene {
         vertex.diffuse = Some(Argb([0xe1c3_7a15, 0x9b47_d2a9, 0x5df1_0e6b][index]));
         vertex.specular = Some(Argb([0x3571_2c9e, 0xc98d_53e7, 0x7f5b_b319][index]));
     });
-    Scene { viewport: Rect { x: 7, y: 13, width: 75, height: 51 }, ..scene }.with(|s| s.fog.color = Argb(0x4f29_b56d))
+    scene
+        .with(|it| it.state.viewport = Rect { x: 7, y: 13, width: 75, height: 51 })
+        .with(|s| s.state.fog.color = Argb(0x4f29_b56d))
 }
 
 /// A triangle that leans through depths from 0.2 to 0.9.
@@ -36,7 +38,10 @@ fn far() -> Scene {
 }
 
 fn moved() -> Scene {
-    Scene { world: WORLD, view: VIEW, ..far() }
+    far().with(|it| {
+        it.state.transforms.world = WORLD;
+        it.state.transforms.view = VIEW;
+    })
 }
 
 /// A triangle with a w of its own at each vertex.
@@ -51,7 +56,9 @@ fn on_screen(rhw: [f32; 3]) -> Scene {
 
 /// The first vertices of a scene, as a point or a line.
 fn first(count: usize, scene: Scene) -> Scene {
-    scene.with(|scene| scene.vertices.truncate(count))
+    let geometry =
+        Geometry { vertex_type: scene.geometry.vertex_type, ..Geometry::of(&scene.geometry.vertices[..count]) };
+    Scene { geometry, ..scene }
 }
 
 /// Lights the scene's first vertex alone, which costs a third of a triangle.
@@ -76,74 +83,109 @@ fn under(kinds: &[LightType], scene: Scene) -> Scene {
     };
     let lights = kinds.iter().map(light).collect();
     let lighting = Lighting { lights, material, ambient: Argb(0x1123_170b), ..Lighting::default() };
-    first(1, Scene { lighting, ..scene }).each(|vertex, _| vertex.normal = Some([0.3, 0.2, -0.9]))
+    first(1, scene.with(|it| it.state.lighting = lighting)).each(|vertex, _| vertex.normal = Some([0.3, 0.2, -0.9]))
 }
 
 fn sources() -> Vec<(&'static str, Scene)> {
-    let third = |s: &mut Scene| (s.vertex_shader, s.pixel_shader) = (Some(VertexShader::Vs30), Some(PixelShader::Ps30));
+    let third = |s: &mut Scene| {
+        (s.programs.vertex_shader, s.programs.pixel_shader) = (Some(VertexShader::Vs30), Some(PixelShader::Ps30))
+    };
     vec![
-        ("no fog", far().with(|scene| scene.fog.enable = false)),
+        ("no fog", far().with(|scene| scene.state.fog.enable = false)),
         ("shader model 3", shaded().table_fog(Exp).with(third)),
-        ("specular alpha", Scene { flat_shading: true, set_by: StateRoute::RecordedBlock, ..far() }),
+        (
+            "specular alpha",
+            far().with(|it| {
+                it.state.raster.flat_shading = true;
+                it.route.set_by = StateRoute::RecordedBlock;
+            }),
+        ),
         ("no specular colour", near().each(|vertex, _| vertex.specular = None)),
         ("pre-transformed", on_screen([0.9, 0.2, 0.6])),
         ("pre-transformed, no rhw", on_screen([0.0; 3])),
         ("oFog", shaded().each(|vertex, index| vertex.o_fog = Some([1.7, -0.2, 0.43][index]))),
         ("oD1", shaded().each(|vertex, index| vertex.o_d1 = Some([0.3, 1.2, 0.1, [0.9, 1.3, 0.17][index]]))),
-        ("nothing written", Scene { pixel_shader: Some(PixelShader::Ps14), ..shaded() }),
+        ("nothing written", shaded().with(|it| it.programs.pixel_shader = Some(PixelShader::Ps14))),
         ("a fog element", near().vertex_fog(Exp).each(|v, index| v.fog_element = Some([0.9, 0.3, 0.6][index]))),
     ]
 }
 
 fn table_fog() -> Vec<(&'static str, Scene)> {
-    let second_model = |scene| Scene { pixel_shader: Some(PixelShader::Ps20), ..scene };
+    let second_model = |scene: Scene| scene.with(|it| it.programs.pixel_shader = Some(PixelShader::Ps20));
     vec![
         ("w", far().table_fog(Linear)),
         ("w, pre-transformed", on_screen([0.9, 0.2, 0.6]).in_perspective().table_fog(Exp2)),
-        ("w, an odd projection", Scene { projection: PROJECTIVE, ..near() }.table_fog(Exp)),
-        ("z, biased", Scene { depth_bias: 0.07, ..shaded() }.table_fog(Linear)),
-        ("z, biased below 0", Scene { depth_bias: -0.7, ..near() }.table_fog(Linear).between(-0.6, 1.3)),
-        ("z, a biased line", first(2, Scene { depth_bias: 0.07, ..near() }).table_fog(Linear)),
+        ("w, an odd projection", near().with(|it| it.state.transforms.projection = PROJECTIVE).table_fog(Exp)),
+        ("z, biased", shaded().with(|it| it.state.raster.depth_bias = 0.07).table_fog(Linear)),
+        ("z, biased below 0", near().with(|it| it.state.raster.depth_bias = -0.7).table_fog(Linear).between(-0.6, 1.3)),
+        ("z, a biased line", first(2, near().with(|it| it.state.raster.depth_bias = 0.07)).table_fog(Linear)),
         ("z, from 0", wall(0.0).table_fog(Linear)),
         ("z, negative", wall(-0.3).table_fog(Exp2).between(-1.0, 2.0)),
         ("z, at a step", wall(0.3).table_fog(Linear).between(0.3, 0.3)),
         ("z, reversed", near().table_fog(Linear).between(0.9, 0.2)),
         ("z, no density", near().table_fog(Exp).density(0.0).between(0.9, 0.2)),
         ("z, a negative density", near().table_fog(Exp).density(-0.7)),
-        ("z, processed", Scene { process_vertices: true, world: PROJECTIVE, ..near() }.table_fog(Exp)),
-        ("no projection set", Scene { projection_never_set: true, ..shaded() }.table_fog(Exp)),
-        ("oDepth", Scene { o_depth: Some(0.13), second_target: true, ..second_model(near()) }.table_fog(Exp)),
-        ("v1.w", Scene { show_specular_alpha: true, ..second_model(near()) }.table_fog(Exp)),
+        (
+            "z, processed",
+            near()
+                .with(|it| {
+                    it.programs.process_vertices = true;
+                    it.state.transforms.world = PROJECTIVE;
+                })
+                .table_fog(Exp),
+        ),
+        ("no projection set", shaded().with(|it| it.state.transforms.projection_never_set = true).table_fog(Exp)),
+        (
+            "oDepth",
+            second_model(near())
+                .with(|it| {
+                    it.programs.o_depth = Some(0.13);
+                    it.state.second_target = true;
+                })
+                .table_fog(Exp),
+        ),
+        ("v1.w", second_model(near()).with(|it| it.programs.show_specular_alpha = true).table_fog(Exp)),
         ("an infinite end", near().table_fog(Linear).between(0.0, f32::INFINITY)),
     ]
 }
 
 fn vertex_fog() -> Vec<(&'static str, Scene)> {
-    let ranged = |scene: Scene| scene.vertex_fog(Exp2).with(|scene| scene.fog.range = true);
-    let blended = Scene { second_world: Some(VIEW), world: WORLD, ..far() }.each(|v, _| v.weight = Some(0.3));
+    let ranged = |scene: Scene| scene.vertex_fog(Exp2).with(|scene| scene.state.fog.range = true);
+    let blended = far()
+        .with(|it| {
+            it.state.transforms.second_world = Some(VIEW);
+            it.state.transforms.world = WORLD;
+        })
+        .each(|v, _| v.weight = Some(0.3));
     vec![
         ("vertex linear", moved().vertex_fog(Linear)),
         ("vertex linear, reversed", near().vertex_fog(Linear).between(0.9, -0.2)),
         ("vertex linear, start = end", near().vertex_fog(Linear).between(0.5, 0.5)),
         ("vertex exp, no density", near().vertex_fog(Exp).density(0.0)),
         ("vertex exp, a negative density", near().vertex_fog(Exp).density(-0.7)),
-        ("vertex exp, xyzw", Scene { vertex_type: VertexType::Xyzw, ..far() }.vertex_fog(Exp)),
-        ("vertex exp, processed", Scene { process_vertices: true, ..near() }.vertex_fog(Exp)),
+        ("vertex exp, xyzw", far().with(|it| it.geometry.vertex_type = VertexType::Xyzw).vertex_fog(Exp)),
+        ("vertex exp, processed", near().with(|it| it.programs.process_vertices = true).vertex_fog(Exp)),
         ("range, a line", first(2, ranged(far()))),
-        ("range, a projective world", first(1, ranged(Scene { world: PROJECTIVE, ..far() }))),
+        ("range, a projective world", first(1, ranged(far().with(|it| it.state.transforms.world = PROJECTIVE)))),
         ("range, blended", first(1, ranged(blended))),
         ("vertex exp, behind the eye", first(1, wall(-0.3)).vertex_fog(Exp)),
-        ("a sprite", first(1, Scene { point_sprite: true, ..near() }).vertex_fog(Exp)),
+        ("a sprite", first(1, near().with(|it| it.state.raster.point_sprite = true)).vertex_fog(Exp)),
     ]
 }
 
 fn pixel_stage() -> Vec<(&'static str, Scene)> {
-    let on = |target| Scene { target, ..near().table_fog(Exp) };
-    let blended = |target, mode| Scene { alpha_blend: Some(mode), ..on(target) };
+    let on = |target| near().table_fog(Exp).with(|it| it.state.target = target);
+    let blended = |target, mode| on(target).with(|it| it.state.blend.alpha_blend = Some(mode));
     vec![
-        ("textured", Scene { texture: Some(Argb(0xd3a7_5ce9)), ..on(TargetFormat::R5G6B5) }),
-        ("specular", Scene { specular_enable: true, flat_shading: true, ..near().table_fog(Exp) }),
-        ("sRGB", Scene { srgb_write: true, ..on(TargetFormat::A8R8G8B8) }),
+        ("textured", on(TargetFormat::R5G6B5).with(|it| it.state.blend.texture = Some(Argb(0xd3a7_5ce9)))),
+        (
+            "specular",
+            near().table_fog(Exp).with(|it| {
+                it.state.blend.specular_enable = true;
+                it.state.raster.flat_shading = true;
+            }),
+        ),
+        ("sRGB", on(TargetFormat::A8R8G8B8).with(|it| it.state.blend.srgb_write = true)),
         ("blended over", blended(TargetFormat::A2R10G10B10, AlphaBlend::Over)),
         ("blended over, half", blended(TargetFormat::A16B16G16R16F, AlphaBlend::Over)),
         ("multiplied", blended(TargetFormat::A32B32G32R32F, AlphaBlend::Multiply)),
@@ -154,31 +196,58 @@ fn pixel_stage() -> Vec<(&'static str, Scene)> {
 
 fn lights() -> Vec<(&'static str, Scene)> {
     use LightType::{Directional, Invalid, Point, Spot};
-    let shiny = |scene| Scene { specular_enable: true, ..scene }.with(|scene| scene.fog.enable = false);
-    let other_states = |Scene { lighting, .. }: &mut Scene| {
+    let shiny = |scene: Scene| {
+        scene.with(|it| it.state.blend.specular_enable = true).with(|scene| scene.state.fog.enable = false)
+    };
+    let other_states = |scene: &mut Scene| {
+        let lighting = &mut scene.state.lighting;
         (lighting.local_viewer, lighting.normalize_normals) = (false, true);
         (lighting.diffuse_source, lighting.ambient_source) = (ColorSource::Material, ColorSource::Color1);
         lighting.specular_source = ColorSource::Material;
     };
-    let no_vertex_colors = |Scene { lighting, .. }: &mut Scene| {
+    let no_vertex_colors = |scene: &mut Scene| {
+        let lighting = &mut scene.state.lighting;
         (lighting.diffuse_source, lighting.specular_source) = (ColorSource::Material, ColorSource::Material);
     };
-    let blended = Scene { second_world: Some(VIEW), world: WORLD, ..near() }.table_fog(Exp);
+    let blended = near()
+        .with(|it| {
+            it.state.transforms.second_world = Some(VIEW);
+            it.state.transforms.world = WORLD;
+        })
+        .table_fog(Exp);
     vec![
-        ("a spot", under(&[Spot], shiny(Scene { world: WORLD, view: VIEW, ..near() }))),
+        (
+            "a spot",
+            under(
+                &[Spot],
+                shiny(near().with(|it| {
+                    it.state.transforms.world = WORLD;
+                    it.state.transforms.view = VIEW;
+                })),
+            ),
+        ),
         ("two lights", under(&[Point, Directional], shiny(near())).with(other_states)),
-        ("lit, a projective world", under(&[Point], Scene { world: PROJECTIVE, ..near() }.table_fog(Exp))),
-        ("lit, processed", under(&[Directional], Scene { process_vertices: true, ..near() }).with(no_vertex_colors)),
+        (
+            "lit, a projective world",
+            under(&[Point], near().with(|it| it.state.transforms.world = PROJECTIVE).table_fog(Exp)),
+        ),
+        (
+            "lit, processed",
+            under(&[Directional], near().with(|it| it.programs.process_vertices = true)).with(no_vertex_colors),
+        ),
         ("lit from behind", under(&[Directional], shiny(near())).each(|v, _| v.normal = Some([0.1, 0.2, 0.9]))),
         ("an invalid light, no normal", under(&[Invalid], near()).each(|vertex, _| vertex.normal = None)),
         ("at a light's range", lit(0.0, Light { range: 2.0, ..lamp(Point) })),
         ("the largest range", lit(20.0, Light { range: f32::MAX, att1: 0.7, ..lamp(Point) })),
-        ("a flattened world", under(&[Point], Scene { world: FLATTENING, ..near() }.table_fog(Exp))),
+        ("a flattened world", under(&[Point], near().with(|it| it.state.transforms.world = FLATTENING).table_fog(Exp))),
         ("lit, blended", under(&[Point], blended).each(|vertex, _| vertex.weight = Some(0.3))),
         ("a long normal", under(&[Directional], shiny(near())).each(|v, _| v.normal = Some([0.3, 0.2, -1.9]))),
         ("a zero normal", under(&[Point], shiny(near())).with(other_states).each(|v, _| v.normal = Some([0.0; 3]))),
-        ("a power of 200", under(&[Directional], shiny(near())).with(|scene| scene.lighting.material.power = 200.0)),
-        ("a power of 0", under(&[Directional], shiny(near())).with(|scene| scene.lighting.material.power = 0.0)),
+        (
+            "a power of 200",
+            under(&[Directional], shiny(near())).with(|scene| scene.state.lighting.material.power = 200.0),
+        ),
+        ("a power of 0", under(&[Directional], shiny(near())).with(|scene| scene.state.lighting.material.power = 0.0)),
     ]
 }
 

@@ -1,7 +1,11 @@
-//! Floats in scene files: a number, or a `"0x"` bit pattern, which is also how NaN and the infinities are written.
+//! How scene files write a value. A float is a number, or a `"0x"` bit pattern, as NaN and the infinities have to be.
 
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
 
 /// The value of `0x` and exactly eight hex digits. Fewer digits could mean an integer, or a colour without alpha.
 pub fn hex_word(text: &str) -> Option<u32> {

@@ -1,0 +1,127 @@
+//! The device's state during a draw. Each default is Direct3D's.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Argb, FogState, Lighting, Rect};
+use crate::TargetFormat;
+
+/// A matrix for row vectors, as in Direct3D: `m[2][3]` is `_34`.
+pub type Matrix = [[f32; 4]; 4];
+
+/// The identity matrix.
+pub const IDENTITY: Matrix = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
+
+/// All that is set on the device, but for its shaders.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    /// The render target's format.
+    pub target: TargetFormat,
+    /// A second render target is bound, and the pixel shader writes its colour there too.
+    pub second_target: bool,
+    /// The scene's place on the target. Its depth range is 0 to 1.
+    pub viewport: Rect,
+    /// The matrices.
+    pub transforms: Transforms,
+    /// The fog states.
+    pub fog: FogState,
+    /// The lighting states, the lights and the material.
+    pub lighting: Lighting,
+    /// The states between the vertex stage and the pixel stage.
+    pub raster: RasterState,
+    /// The states that mix a pixel's colour with others.
+    pub blend: BlendState,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            target: TargetFormat::A8R8G8B8,
+            second_target: false,
+            viewport: Rect { x: 0, y: 0, width: 64, height: 64 },
+            transforms: Transforms::default(),
+            fog: FogState::default(),
+            lighting: Lighting::default(),
+            raster: RasterState::default(),
+            blend: BlendState::default(),
+        }
+    }
+}
+
+/// The matrices of fixed function.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transforms {
+    /// `D3DTS_WORLD`.
+    pub world: Matrix,
+    /// `D3DTS_WORLDMATRIX(1)`. With it, `D3DRS_VERTEXBLEND` is `D3DVBF_1WEIGHTS`.
+    pub second_world: Option<Matrix>,
+    /// `D3DTS_VIEW`.
+    pub view: Matrix,
+    /// `D3DTS_PROJECTION`.
+    pub projection: Matrix,
+    /// Draw on a new device, whose projection was never set.
+    pub projection_never_set: bool,
+}
+
+impl Default for Transforms {
+    fn default() -> Self {
+        Self { world: IDENTITY, second_world: None, view: IDENTITY, projection: IDENTITY, projection_never_set: false }
+    }
+}
+
+impl Transforms {
+    /// The world matrix, and the second one if vertices are blended.
+    pub(crate) fn worlds(&self) -> impl Iterator<Item = Matrix> {
+        std::iter::once(self.world).chain(self.second_world)
+    }
+
+    /// Whether the projection's fourth column is (0, 0, 0, 1).
+    pub(crate) fn has_affine_projection(&self) -> bool {
+        self.projection.map(|row| row[3]) == IDENTITY[3]
+    }
+}
+
+/// The states of primitive assembly, clipping and the rasteriser.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RasterState {
+    /// `D3DRS_SHADEMODE` is `D3DSHADE_FLAT`.
+    pub flat_shading: bool,
+    /// `D3DRS_ZENABLE`. The depth test always passes.
+    pub z_enable: bool,
+    /// `D3DRS_DEPTHBIAS`.
+    pub depth_bias: f32,
+    /// `D3DRS_CLIPPING`.
+    pub clipping: bool,
+    /// `D3DRS_POINTSPRITEENABLE`.
+    pub point_sprite: bool,
+}
+
+impl Default for RasterState {
+    fn default() -> Self {
+        Self { flat_shading: false, z_enable: true, depth_bias: 0.0, clipping: true, point_sprite: false }
+    }
+}
+
+/// The steps of the pixel stage besides fog, in their order.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BlendState {
+    /// A one-texel texture that modulates the diffuse colour and alpha.
+    pub texture: Option<Argb>,
+    /// `D3DRS_SPECULARENABLE`.
+    pub specular_enable: bool,
+    /// Frame-buffer blending with [`BACKGROUND`](super::BACKGROUND). Alpha uses the same factors as colour.
+    pub alpha_blend: Option<AlphaBlend>,
+    /// `D3DRS_SRGBWRITEENABLE`.
+    pub srgb_write: bool,
+}
+
+/// A pair of frame-buffer blend factors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AlphaBlend {
+    /// `SRCALPHA` and `INVSRCALPHA`.
+    Over,
+    /// `DESTCOLOR` and `ZERO`.
+    Multiply,
+    /// `ONE` and `ONE`.
+    Add,
+}
