@@ -77,6 +77,11 @@ impl Case {
         }
     }
 
+    /// The curves to evaluate; none in a case of scenes.
+    pub fn curves(&self) -> Vec<Curve> {
+        if let Work::Curves(curves) = self.work() { curves } else { Vec::new() }
+    }
+
     /// The scenes to draw; none in a case of single formulas.
     pub fn scenes(&self) -> Cow<'_, [Scene]> {
         self.work().scenes()

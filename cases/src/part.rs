@@ -29,10 +29,6 @@ impl<'a> Part<'a> {
         self.scenes.map_or_else(|| self.case.name.clone(), |_| format!("{}@{}", self.case.name, self.first_scene))
     }
 
-    pub fn is_whole(&self) -> bool {
-        self.scenes.is_none()
-    }
-
     pub fn work(&self) -> Work<'a> {
         self.scenes.map_or_else(|| self.case.work(), |scenes| Work::Scenes(scenes.into()))
     }

@@ -1,16 +1,16 @@
-//! The fogcheck harness: backends, the runner, diagnosis and the command line.
+//! The fogcheck program as a library: what each command does, apart from its flags and its printing in [`commands`].
 
 // These macros panic when the stream is closed or full.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
-pub mod backend;
+pub mod check;
 pub mod commands;
-mod diagnosis;
-pub mod formula_table;
+mod export;
 mod fuzz;
-mod input;
-mod output;
-pub mod repro;
-pub mod runner;
-pub mod scene_file;
+mod gate;
+mod nothing_judged;
+pub mod report;
+mod repro;
 pub mod selection;
+mod sweep;
+mod verify;

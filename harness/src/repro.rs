@@ -1,143 +1,108 @@
-//! A small C program for a bug report: it draws a scene, and prints the expected and the actual pixel.
+//! Finds the scenes and the pixel that show a case's failure, for a C program.
 
-mod calls;
-mod literal;
+use anyhow::Context;
+use fogcheck_backends::Backend;
+use fogcheck_cases::Case;
+use fogcheck_oracle::{Expectation, Limitation, Outcome, Profile, Range, Scene, Setting};
+use fogcheck_planner::Repro;
+use fogcheck_reports::{Run, Setup, Status};
+use fogcheck_runner::Runner;
 
-use fogcheck_oracle::{Encoding, Sample, Scene};
-use fogcheck_probe::{SETUP, Script, Storage};
-use fogcheck_protocol::pages;
+use crate::check::check;
+use crate::fuzz::shortest_sequence;
+use crate::report::{rule_note, stored_setting};
 
-use self::calls::Printer;
-use self::literal::{comment_lines, float, floats};
-
-const TEMPLATE: &str = include_str!("repro/template.c");
-
-/// The value of a binary16 number, for the programs that need it.
-const HALF_OF: &str = "\
-static float half_of(DWORD bits)
-{
-    int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    float size = exponent ? ldexpf(1024 + fraction, exponent - 25) : ldexpf(fraction, -24);
-    if (exponent == 31)
-        size = fraction ? NAN : INFINITY;
-    return bits >> 15 ? -size : size;
+/// What a run showed of a case.
+#[derive(Default)]
+pub struct Evidence {
+    pub setting: Setting,
+    adapter: Option<u32>,
+    pub failure: Option<Failure>,
 }
 
-";
-
-/// What the program shows.
-pub struct Repro<'a> {
-    /// Any text, for the opening comment.
-    pub comment: &'a str,
-    /// The scenes to draw in order. The pixel belongs to the last.
-    pub scenes: &'a [Scene],
-    pub pixel: [u32; 2],
-    /// Each way for the pixel to be right, as from `Expectation::samples`. The first one's reference is printed.
-    pub expected: &'a [Sample],
-    pub adapter: u32,
-    pub software_vertex_processing: bool,
+/// What to draw and where to look.
+pub struct Failure {
+    /// The pixel belongs to the last.
+    scenes: Vec<Scene>,
+    pixel: [u32; 2],
+    /// A line for the program's comment.
+    remark: Option<String>,
 }
 
-impl Repro<'_> {
-    /// The program's source. It exits with 0 if the pixel is right, 1 if it is wrong and 2 if a call fails.
-    pub fn to_c(&self) -> anyhow::Result<String> {
-        let (Some(scene), Some(usual)) = (self.scenes.last(), self.expected.first()) else {
-            anyhow::bail!("there is no scene and expected pixel to write a program for");
-        };
-        // What came before the last new device can't matter.
-        let scenes = &self.scenes
-            [self.scenes.iter().rposition(|scene| scene.state.transforms.projection_never_set).unwrap_or(0)..];
-        let processing = if self.software_vertex_processing { "SOFTWARE" } else { "HARDWARE" };
-        let is_half = scene.state.target.channels()[0] == Encoding::Half;
-        let storage = Storage::of(scene.state.target);
-        let values = [
-            ("ADAPTER", self.adapter.to_string()),
-            ("PROCESSING", processing.into()),
-            ("SIZE", pages(scenes).map(|page| page.size).max().unwrap_or_default().to_string()),
-            ("X", self.pixel[0].to_string()),
-            ("Y", self.pixel[1].to_string()),
-            ("BYTES", storage.bytes.to_string()),
-            ("EXPECTED", floats(scene.state.target.decode(usual.reference))),
-            ("ACCEPTED", self.accepted()),
-            ("HALF_OF", if is_half { HALF_OF } else { "" }.into()),
-            ("DECODE", decoding(storage, scene.state.target.channels())),
-            ("DRAW", drawing(scenes)),
-            // Last, so that nothing in it is taken for a placeholder.
-            ("COMMENT", comment_lines(self.comment)),
-        ];
-        Ok(values.iter().fold(TEMPLATE.into(), |source, (name, value)| source.replace(&format!("@{name}@"), value)))
+impl Failure {
+    fn at_first_sample(scenes: &[Scene], remark: Option<String>) -> Self {
+        let area = scenes[scenes.len() - 1].sample_area();
+        Self { scenes: scenes.into(), pixel: [area.x, area.y], remark }
+    }
+}
+
+impl Evidence {
+    pub fn stored(case: &Case, run: &Run) -> anyhow::Result<Self> {
+        Self::of_run(case, run, run.notes.stale.contains(&case.name))
     }
 
-    fn accepted(&self) -> String {
-        let mut rows = Vec::new();
-        for sample in self.expected {
-            let ranges = sample.accepted.map(|range| format!("{{{}, {}}}", float(range.low), float(range.high)));
-            let row = format!("        {{{}}},", ranges.join(", "));
-            if !rows.contains(&row) {
-                rows.push(row);
-            }
+    /// Runs the case, and keeps as few of the scenes before the failing one as will do.
+    pub fn live(case: &Case, backend: &dyn Backend, setup: Setup, profile: Profile) -> anyhow::Result<Self> {
+        let runner = Runner::start(backend, profile)?;
+        let run = check(&runner, setup, &[case], || ())?;
+        let mut evidence = Self { setting: runner.setting, ..Self::of_run(case, &run, true)? };
+        if let Some(failure) = evidence.failure.as_mut().filter(|_| !run.failures.is_empty()) {
+            let last_fails = |scenes: &[Scene]| match runner.judge_each(scenes)? {
+                Ok(judgements) => Ok(judgements[scenes.len() - 1].status == Status::Fail),
+                Err(no_answer) => anyhow::bail!(no_answer.reason),
+            };
+            failure.scenes = shortest_sequence(&failure.scenes, last_fails)?.into();
         }
-        rows.join("\n")
+        Ok(evidence)
     }
-}
 
-fn drawing(scenes: &[Scene]) -> String {
-    let (mut script, mut printer) = (Script::for_new_device(), Printer::default());
-    printer.print(&SETUP);
-    for page in pages(scenes) {
-        printer.print(&script.page(&page));
-    }
-    printer.finish()
-}
-
-/// The statements that turn a stored pixel into red, green, blue and alpha.
-fn decoding(storage: Storage, encodings: &[Encoding]) -> String {
-    let statements = storage.channels.iter().enumerate().map(|(channel, &(lowest, count))| {
-        let word = format!("words[{}]", lowest / 32);
-        let code = || format!("({word} >> {} & {:#x})", lowest % 32, (1_u32 << count) - 1);
-        let value = match encodings.get(channel) {
-            Some(Encoding::Unorm(max)) => format!("{} / {max}.0f", code()),
-            Some(Encoding::Half) => format!("half_of{}", code()),
-            Some(Encoding::Single) => format!("float_of({word})"),
-            None => "1.0f".into(),
+    /// With `needs_earlier_scenes`, the failure begins where the run last reset every state.
+    fn of_run(case: &Case, run: &Run, needs_earlier_scenes: bool) -> anyhow::Result<Self> {
+        let Some(row) = run.row(&case.name).filter(|row| row.status != Status::Skip) else {
+            return Ok(Self::default());
         };
-        format!("    rgba[{channel}] = {value};")
-    });
-    statements.collect::<Vec<_>>().join("\n")
+        let scenes = case.scenes();
+        let failure = if let Some(worst) = run.worst_samples(&case.name).first() {
+            let pixel = [worst.x, worst.y];
+            let is_sampled = |scene: &&Scene| scene.sample_area().pixels().any(|at| at == pixel);
+            scenes.get(worst.scene).filter(is_sampled).context("the case has changed since that run: run it again")?;
+            let part = case.parts().into_iter().rfind(|part| part.first_scene + part.repeated <= worst.scene);
+            let first = if needs_earlier_scenes { part.map_or(0, |part| part.first_scene) } else { worst.scene };
+            let remark = (!row.fault.is_empty()).then(|| format!("Faults that would give this result: {}", row.fault));
+            Some(Failure { scenes: scenes[first..=worst.scene].into(), pixel, remark })
+        } else {
+            // A crash or a hang has no sample, and may come from any of the scenes.
+            let remark = format!("The case ended in a {}, so all of its scenes are drawn.", row.status.name());
+            matches!(row.status, Status::Crash | Status::Timeout)
+                .then(|| Failure::at_first_sample(&scenes, Some(remark)))
+        };
+        let setting = if run.is_bare() { Setting::default() } else { stored_setting(&run.setup)? };
+        Ok(Self { setting, adapter: run.setup.adapter, failure })
+    }
+
+    /// The program for the failure or, without one, for the case's first scene.
+    pub fn to_c(&self, case: &Case) -> String {
+        let first = Failure::at_first_sample(&case.scenes()[..1], None);
+        let &Failure { ref scenes, pixel, ref remark } = self.failure.as_ref().unwrap_or(&first);
+        let Case { name, description, rule, .. } = case;
+        let mut comment = format!("fogcheck case {name}\n{description}\n");
+        comment += &format!("Rule {} ({}): {}", rule.id, rule.grade.name(), rule_note(*rule).with_contrary());
+        comment.extend(remark.iter().map(|remark| format!("\n{remark}")));
+
+        let expectation = Expectation::new(&scenes[scenes.len() - 1], self.setting);
+        let mut expected: Vec<_> = expectation.samples(pixel).collect();
+        if !is_judged(case, &expectation, pixel) {
+            expected.iter_mut().for_each(|sample| sample.accepted = [Range::ANYTHING; 4]);
+            comment += "\nA run does not judge this pixel, so the program accepts any value.";
+        }
+        let adapter = self.adapter.unwrap_or(0);
+        let software_vertex_processing = self.setting.limitations.has(Limitation::SoftwareVertexProcessing);
+        Repro { comment: &comment, scenes, pixel, expected: &expected, adapter, software_vertex_processing }.to_c()
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use fogcheck_oracle::Range;
-    use fogcheck_oracle::scene::Vertex;
-
-    use super::*;
-
-    fn point(depth_bias: f32) -> Scene {
-        Scene::of([Vertex::default()]).with(|it| it.state.raster.depth_bias = depth_bias)
-    }
-
-    fn source(comment: &str, scenes: &[Scene]) -> String {
-        let expected = &[Sample { reference: [0; 4], accepted: [Range::ANYTHING; 4] }];
-        let repro = Repro { comment, scenes, pixel: [32, 32], expected, adapter: 0, software_vertex_processing: false };
-        repro.to_c().unwrap()
-    }
-
-    #[test]
-    fn states_at_their_defaults_are_left_out() {
-        let source = source("", &[point(0.25)]);
-        assert!(source.contains("D3DRS_DEPTHBIAS, bits_of(0.25f)"));
-        assert!(!source.contains("D3DRS_FOG") && !source.contains("D3DTS_VIEW") && !source.contains('@'));
-    }
-
-    #[test]
-    fn the_comment_is_not_searched_for_placeholders() {
-        assert!(source("@DRAW@", &[point(0.0)]).contains(" * @DRAW@\n"));
-    }
-
-    #[test]
-    fn scenes_before_a_new_device_are_left_out() {
-        let source = source("", &[point(0.25), point(0.0).with(|it| it.state.transforms.projection_never_set = true)]);
-        assert!(!source.contains("D3DRS_DEPTHBIAS") && !source.contains("D3DTS_PROJECTION"));
-    }
+/// Whether a run could fail the case for this pixel.
+pub fn is_judged(case: &Case, expectation: &Expectation, at: [u32; 2]) -> bool {
+    case.rule.grade.is_settled()
+        && expectation.judge(at, expectation.sample(at).reference).outcome != Outcome::Undecided
 }

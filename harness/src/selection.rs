@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use fogcheck_cases::{Case, suite};
-use fogcheck_reports::{Shard, USERS_PREFIX};
+use fogcheck_files::scene_file;
+use fogcheck_reports::{Setup, Shard, USERS_PREFIX};
 use rayon::prelude::*;
 use wildmatch::WildMatch;
-
-use crate::scene_file;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Cases", about = None, long_about = None)]
@@ -25,6 +24,11 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The filters and the shard of a run.
+    pub fn of_run(setup: &Setup) -> Self {
+        Self { filters: setup.filters.clone(), shard: setup.shard, files: Vec::new() }
+    }
+
     /// The suite and the user's files, sorted by name.
     pub fn known_cases(&self) -> anyhow::Result<Vec<Case>> {
         let mut cases = suite();
@@ -98,7 +102,7 @@ fn scene_files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let mut files = crate::input::files_in(path)?;
+    let mut files = fogcheck_files::input::files_in(path)?;
     files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")));
     ensure!(!files.is_empty(), "{} holds no .json scene file", path.display());
     Ok(files)

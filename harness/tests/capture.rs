@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use fogcheck::backend::capture::Capture;
-use fogcheck::backend::{Backend, Device, Mishap};
+use fogcheck_backends::capture::Capture;
+use fogcheck_backends::{Backend, Device, DriverError};
 use fogcheck_exec::{Recorded, record_capture};
 use fogcheck_oracle::scene::Vertex;
 use fogcheck_oracle::{Capabilities, Pixel, Scene};
@@ -45,7 +45,7 @@ fn capture_bytes(name: &str) -> Vec<u8> {
     let draw = |scenes: &[Scene]| -> Result<Vec<Pixel>, _> {
         match scenes.iter().map(|scene| scene.state.raster.depth_bias as u32).collect::<Vec<_>>()[..] {
             [3, 4] => Ok(vec![[3; 4], [3; 4]]),
-            [5] => Err(Mishap::Crash("the device was lost".into())),
+            [5] => Err(DriverError::Crash("the device was lost".into())),
             [6] => {
                 flicker += 1;
                 Ok(vec![[flicker; 4]])
@@ -88,10 +88,10 @@ fn a_capture_answers_as_the_driver_did() {
         assert_eq!(capture.draw(&[scene(2)]).unwrap(), [[2; 4]]);
         assert_eq!(capture.draw(&[scene(3), scene(4)]).unwrap(), [[3; 4], [3; 4]]);
         assert_eq!(capture.draw(&[scene(4)]).unwrap(), [[4; 4]]);
-        assert!(matches!(capture.draw(&[scene(5)]), Err(Mishap::Crash(why)) if why == "the device was lost"));
+        assert!(matches!(capture.draw(&[scene(5)]), Err(DriverError::Crash(why)) if why == "the device was lost"));
         assert_eq!(capture.draw(&[scene(6)]).unwrap(), [[1; 4]]);
         assert_eq!(capture.draw(&[scene(6)]).unwrap(), [[2; 4]]);
-        assert!(matches!(capture.draw(&[scene(7)]), Err(Mishap::Fatal(_))));
+        assert!(matches!(capture.draw(&[scene(7)]), Err(DriverError::Fatal(_))));
     }
 }
 
@@ -104,7 +104,7 @@ fn a_capture_that_is_cut_anywhere_keeps_its_whole_answers() {
                 Ok(capture) => {
                     assert!(!capture.is_whole, "at {length}");
                     assert_eq!(capture.draw(&[scene(1), scene(2)]).unwrap(), [[1; 4], [2; 4]]);
-                    assert!(matches!(capture.draw(&[scene(7)]), Err(Mishap::NotDrawn(_))));
+                    assert!(matches!(capture.draw(&[scene(7)]), Err(DriverError::NotDrawn(_))));
                     answers.push(capture.requests.len());
                 }
                 Err(error) => assert!(answers.is_empty() && error.to_string().contains("it is truncated"), "{error}"),

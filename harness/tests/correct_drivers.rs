@@ -1,14 +1,15 @@
 //! The whole suite on stand-ins for correct drivers that differ from the software backend. None may fail a case.
 
-use fogcheck::backend::software::{Driver, Fault, Faults, Software};
-use fogcheck::backend::{Backend, Device, Mishap};
-use fogcheck::runner::Runner;
+use fogcheck::check::check;
+use fogcheck_backends::software::{Driver, Fault, Faults, Software};
+use fogcheck_backends::{Backend, Device, DriverError};
 use fogcheck_cases::suite;
 use fogcheck_oracle::scene::{AlphaBlend, Light, LightType};
 use fogcheck_oracle::{Capabilities, Encoding, Feature, Formula, Pixel, Profile, Quirk, Quirks, Scene, TargetFormat};
 use fogcheck_reports::{Run, Setup, Status};
+use fogcheck_runner::Runner;
 
-type DrawScene = fn(&Scene) -> Result<Vec<Pixel>, Mishap>;
+type DrawScene = fn(&Scene) -> Result<Vec<Pixel>, DriverError>;
 
 struct StandIn {
     device: Device,
@@ -20,11 +21,11 @@ impl Backend for StandIn {
         &self.device
     }
 
-    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, DriverError> {
         Ok(scenes.iter().map(self.draw).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    fn evaluate(&self, _: &Formula, _: &[f32]) -> Result<Vec<f32>, Mishap> {
+    fn evaluate(&self, _: &Formula, _: &[f32]) -> Result<Vec<f32>, DriverError> {
         unreachable!("it offers no formulas")
     }
 
@@ -36,7 +37,7 @@ impl Backend for StandIn {
 fn run(capabilities: Capabilities, draw: DrawScene) -> Run {
     let backend = StandIn { device: Device { capabilities, ..Device::default() }, draw };
     let suite = suite();
-    Runner::start(&backend, Profile::Fp32).unwrap().run(Setup::default(), &Vec::from_iter(&suite), || ()).unwrap()
+    check(&Runner::start(&backend, Profile::Fp32).unwrap(), Setup::default(), &Vec::from_iter(&suite), || ()).unwrap()
 }
 
 /// Asserts that nothing fails, and that this is not for want of cases.
@@ -47,7 +48,7 @@ fn assert_correct(run: &Run, least_passes: usize) {
     assert!(run.count(Status::Pass) >= least_passes, "only {} cases pass", run.count(Status::Pass));
 }
 
-fn draw_with(faults: &[Fault], quirks: &[Quirk], scene: &Scene) -> Result<Vec<Pixel>, Mishap> {
+fn draw_with(faults: &[Fault], quirks: &[Quirk], scene: &Scene) -> Result<Vec<Pixel>, DriverError> {
     Software::new(faults.iter().copied().collect(), quirks.iter().copied().collect()).draw(std::slice::from_ref(scene))
 }
 
@@ -62,7 +63,7 @@ fn cut_to_binary16(value: f32) -> f32 {
 }
 
 /// The shader hands its colour to the blender as binary16, rounded towards zero.
-fn export_as_amd(scene: &Scene) -> Result<Vec<Pixel>, Mishap> {
+fn export_as_amd(scene: &Scene) -> Result<Vec<Pixel>, DriverError> {
     if scene.state.target == TargetFormat::A32B32G32R32F {
         return draw_with(&[], &[], scene);
     }
@@ -99,7 +100,7 @@ fn no_fog_on_float_targets() {
 }
 
 /// Colours and factors leave the CPU as bytes, and each point that is unsettled there goes the other way.
-fn process_in_software(scene: &Scene) -> Result<Vec<Pixel>, Mishap> {
+fn process_in_software(scene: &Scene) -> Result<Vec<Pixel>, DriverError> {
     let mut scene = scene.clone().with(|it| {
         it.programs.process_vertices = scene.is_fixed_function();
         it.state.raster.depth_bias = 0.0;
@@ -140,7 +141,7 @@ fn a_strict_runtime() {
             && [fog.start, fog.end, fog.density].iter().all(|value| value.is_finite())
             && fog.density >= 0.0
             && scene.geometry.vertices[0].fog_element.is_none();
-        if is_valid { draw_with(&[], &[], scene) } else { Err(Mishap::Refused("D3DERR_INVALIDCALL".into())) }
+        if is_valid { draw_with(&[], &[], scene) } else { Err(DriverError::Refused("D3DERR_INVALIDCALL".into())) }
     };
     let run = run(Capabilities::full(), draw);
     assert_correct(&run, 1000);
@@ -151,7 +152,7 @@ fn a_strict_runtime() {
 #[test]
 fn a_refusal_of_what_is_documented_is_a_crash() {
     let refuses_range: DrawScene =
-        |scene| if scene.state.fog.range { Err(Mishap::Refused("no".into())) } else { draw_with(&[], &[], scene) };
+        |scene| if scene.state.fog.range { Err(DriverError::Refused("no".into())) } else { draw_with(&[], &[], scene) };
     assert!(run(Capabilities::full(), refuses_range).count(Status::Crash) > 10);
 }
 

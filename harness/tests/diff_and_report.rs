@@ -14,19 +14,19 @@ use tempfile::TempDir;
 fn runs() -> TempDir {
     let dir = tempfile::tempdir().unwrap();
     let old = Run::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../reports/tests/version-1/run")).unwrap();
-    old.write(&dir.path().join("old")).unwrap();
+    old.write(&dir.path().join("old"), None).unwrap();
 
     let mut worse = old.clone();
     worse.rows.iter_mut().filter(|row| row.status == Status::Pass).for_each(|row| row.status = Status::Crash);
     worse.setup.profile = "fp16".into();
-    worse.write(&dir.path().join("worse")).unwrap();
+    worse.write(&dir.path().join("worse"), None).unwrap();
 
     for index in 1..=2 {
         let (mut part, shard) = (old.clone(), format!("{index}/2").parse::<Shard>().unwrap());
         part.rows.retain(|row| shard.contains(&row.case));
         part.failures.retain(|sample| shard.contains(&sample.case));
-        part.setup.shard = Some(shard.into());
-        part.write(&dir.path().join(format!("shards/{index}"))).unwrap();
+        part.setup.shard = Some(shard);
+        part.write(&dir.path().join(format!("shards/{index}")), None).unwrap();
     }
     dir
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use fogcheck::backend::software::Fault;
+use fogcheck_backends::software::Fault;
 use fogcheck_cases::{Case, suite};
 use fogcheck_oracle::{Grade, Member, Quirk, Rule};
 
@@ -44,7 +44,7 @@ const FAULTS_INTRODUCTION: &str = "\
 
 Each fault can be switched on in the software backend with `fogcheck run --fault NAME`, and is what a diagnosis names.
 A fault of an unsettled rule shows in `info` cases and fails nobody. This page is made from
-`harness/src/backend/software/fault.rs`. A source is a release, or a GitHub repository with an issue, a pull request
+`harness/backends/src/software/fault.rs`. A source is a release, or a GitHub repository with an issue, a pull request
 or a commit.
 
 | fault | cause | rule | source |

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use fogcheck::scene_file;
+use fogcheck_files::scene_file;
 use fogcheck_oracle::scene::Light;
 use fogcheck_oracle::{Fog, FogMode, Formula, Profile};
 use tempfile::NamedTempFile;
@@ -188,10 +188,14 @@ fn a_plot_has_a_curve_for_each_mode_and_density() {
     let mut plot = command("fog --mode linear,exp,exp2 --density 0.5,2 --end 3 --distance 4 --plot a.svg", &input);
     assert!(plot.current_dir(&folder).status().unwrap().success());
     let svg = std::fs::read_to_string(folder.path().join("a.svg")).unwrap();
-    assert_eq!(svg.matches("<polyline").count(), 5);
-    assert!(svg.contains(">linear, 0 to 3<") && svg.contains(">exp2, density 0.5<"));
+    assert!(svg.contains("\nlinear, 0 to 3\n") && svg.contains("\nexp2, density 0.5\n"));
+    let lists = svg.split("points=\"").skip(1).map(|rest| Vec::from_iter(rest[..rest.find('"').unwrap()].split(' ')));
+    let curves: Vec<_> = lists.filter(|points| points.len() > 100).collect();
+    assert_eq!(curves.len(), 5);
     // The line leaves the top left corner, and meets the axis three quarters of the way along.
-    assert!(svg.contains("\"64.0,44.0 ") && svg.contains(" 289.0,224.0 ") && svg.contains(" 514.0,404.0 "));
+    for point in ["64,42", "287,219", "510,395", "659,395"] {
+        assert!(curves[0].contains(&point), "{point}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use fogcheck::backend::{Exec, Mishap};
+use fogcheck_backends::{DriverError, Exec};
 use fogcheck_oracle::{Fog, FogMode, Formula, Pixel, Scene};
 
 const HELLO: &str =
@@ -22,17 +22,17 @@ fn picky(misdeed: &str, timeout: Duration) -> Exec {
     start(&script, timeout).unwrap()
 }
 
-fn draw_plain(backend: &Exec) -> Result<Vec<Pixel>, Mishap> {
+fn draw_plain(backend: &Exec) -> Result<Vec<Pixel>, DriverError> {
     backend.draw(&[Scene::default()])
 }
 
-fn draw_flat(backend: &Exec) -> Result<Vec<Pixel>, Mishap> {
+fn draw_flat(backend: &Exec) -> Result<Vec<Pixel>, DriverError> {
     backend.draw(&[Scene::default().with(|it| it.state.raster.flat_shading = true)])
 }
 
 #[track_caller]
-fn assert_fatal<T: std::fmt::Debug>(result: Result<T, Mishap>, words: &str) {
-    let Err(Mishap::Fatal(error)) = result else { panic!("not fatal: {result:?}") };
+fn assert_fatal<T: std::fmt::Debug>(result: Result<T, DriverError>, words: &str) {
+    let Err(DriverError::Fatal(error)) = result else { panic!("not fatal: {result:?}") };
     assert!(format!("{error:#}").contains(words), "{error:#}");
 }
 
@@ -47,7 +47,7 @@ fn a_crash_costs_one_call_and_quotes_standard_error() {
     ] {
         let backend = picky(misdeed, PATIENT);
         let result = draw_flat(&backend);
-        assert!(matches!(&result, Err(Mishap::Crash(why)) if why.contains(words)), "{misdeed}: {result:?}");
+        assert!(matches!(&result, Err(DriverError::Crash(why)) if why.contains(words)), "{misdeed}: {result:?}");
         assert_eq!(draw_plain(&backend).unwrap(), [[1, 2, 3, 4]]);
     }
 }
@@ -55,7 +55,7 @@ fn a_crash_costs_one_call_and_quotes_standard_error() {
 #[test]
 fn a_refusal_is_no_crash_and_costs_one_call() {
     let backend = picky(r#"echo '{"error":"invalid call"}'; exit 2"#, PATIENT);
-    assert!(matches!(draw_flat(&backend), Err(Mishap::Refused(why)) if why == "invalid call"));
+    assert!(matches!(draw_flat(&backend), Err(DriverError::Refused(why)) if why == "invalid call"));
     assert_eq!(draw_plain(&backend).unwrap(), [[1, 2, 3, 4]]);
 }
 
@@ -64,7 +64,10 @@ fn a_hang_costs_one_call() {
     for misdeed in ["sleep 1000", "while :; do printf ' '; sleep 0.1; done", "yes >&2"] {
         let backend = picky(misdeed, IMPATIENT);
         let result = draw_flat(&backend);
-        assert!(matches!(&result, Err(Mishap::Timeout(why)) if why.contains("within 1 s")), "{misdeed}: {result:?}");
+        assert!(
+            matches!(&result, Err(DriverError::Timeout(why)) if why.contains("within 1 s")),
+            "{misdeed}: {result:?}"
+        );
         assert_eq!(draw_plain(&backend).unwrap(), [[1, 2, 3, 4]]);
     }
 }
@@ -73,7 +76,7 @@ fn a_hang_costs_one_call() {
 fn many_crashes_in_a_row_do_not_end_the_run_of_a_driver_that_can_draw() {
     let backend = picky("exit 1", PATIENT);
     for _ in 0..10 {
-        assert!(matches!(draw_flat(&backend), Err(Mishap::Crash(_))));
+        assert!(matches!(draw_flat(&backend), Err(DriverError::Crash(_))));
     }
 }
 
@@ -88,7 +91,7 @@ fn a_restart_may_fail_once_but_not_twice() {
     let backend = start(&script, PATIENT).unwrap();
     for _ in 0..2 {
         assert!(draw_plain(&backend).is_ok());
-        assert!(matches!(draw_plain(&backend), Err(Mishap::Crash(_))));
+        assert!(matches!(draw_plain(&backend), Err(DriverError::Crash(_))));
     }
     assert_fatal(draw_plain(&backend), "the driver had to be restarted: the driver did not start");
 }

@@ -7,19 +7,20 @@ use std::fs;
 use std::process::Command;
 
 use cli::{FOGCHECK, assert_same_rows, expect, fogcheck};
-use fogcheck::backend::{Mishap, Options};
-use fogcheck::formula_table::Columns;
-use fogcheck::scene_file;
 use fogcheck::selection::one_case;
+use fogcheck_backends::software::Software;
+use fogcheck_backends::{Backend, DriverError};
 use fogcheck_exec::record_capture;
+use fogcheck_files::formula_table::Columns;
+use fogcheck_files::scene_file;
 use fogcheck_oracle::scene::{Light, LightType};
 use fogcheck_oracle::{FogMode, FormulaKind, Scene};
 use fogcheck_reports::table::Table;
 use fogcheck_reports::{Run, Status};
 use tempfile::TempDir;
 
-fn software(fault: &str) -> Box<dyn fogcheck::backend::Backend> {
-    Options { faults: vec![fault.into()], ..Options::default() }.open().unwrap()
+fn software(fault: &str) -> Software {
+    Software::with_faults(&[fault.into()]).unwrap()
 }
 
 #[test]
@@ -86,8 +87,8 @@ fn a_capture_outlives_crashes_and_hangs_and_what_there_is_of_one_is_judged() {
     expect(&mut fogcheck(&folder, &format!("export --out . {CASES}")), 0, "");
     let [scenes, capture] = ["fogcheck-scenes.jsonl", "capture.gz"].map(|name| folder.path().join(name));
     let draw = |scenes: &[Scene]| match scenes[0].state.fog.table_mode {
-        Some(FogMode::Exp) => Err(Mishap::Crash("it fell over".into())),
-        Some(FogMode::Exp2) => Err(Mishap::Timeout("it hung".into())),
+        Some(FogMode::Exp) => Err(DriverError::Crash("it fell over".into())),
+        Some(FogMode::Exp2) => Err(DriverError::Timeout("it hung".into())),
         _ => backend.draw(scenes),
     };
     record_capture(&scenes, &capture, backend.device(), draw).unwrap();
@@ -119,7 +120,7 @@ fn a_refusal_of_one_odd_scene_excuses_no_other() {
         let draw = |scenes: &[Scene]| match refuses_all
             || scenes.iter().any(|scene| !scene.state.lighting.lights.is_empty())
         {
-            true => Err(Mishap::Refused("D3DERR_INVALIDCALL".into())),
+            true => Err(DriverError::Refused("D3DERR_INVALIDCALL".into())),
             false => faulty.draw(scenes),
         };
         record_capture(&scenes, &capture, faulty.device(), draw).unwrap();

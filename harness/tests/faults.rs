@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
-use fogcheck::backend::software::{Fault, Faults, Software};
-use fogcheck::backend::{Backend, Device, Mishap};
-use fogcheck::runner::Runner;
+use fogcheck::check::check;
+use fogcheck_backends::software::{Fault, Faults, Software};
+use fogcheck_backends::{Backend, Device, DriverError};
 use fogcheck_cases::{CALIBRATED, Case, Work, suite};
 use fogcheck_oracle::{Formula, Member, Pixel, Profile, Quirk, Quirks, Rule, Scene};
-use fogcheck_reports::{Finding, Kind, Run, Setup, Status, findings};
+use fogcheck_reports::{Finding, Kind, Run, Setup, Status};
+use fogcheck_runner::Runner;
 use rayon::prelude::*;
 
 /// Every case, with a few samples of each scene, which makes a run for each fault affordable.
@@ -29,11 +30,16 @@ static THINNED: LazyLock<Vec<Case>> = LazyLock::new(|| {
 });
 
 fn run(backend: &dyn Backend, cases: &[Case]) -> Run {
-    Runner::start(backend, Profile::Fp32).unwrap().run(Setup::default(), &Vec::from_iter(cases), || ()).unwrap()
+    check(&Runner::start(backend, Profile::Fp32).unwrap(), Setup::default(), &Vec::from_iter(cases), || ()).unwrap()
 }
 
 fn with(faults: &[Fault]) -> Software {
     Software::new(faults.iter().copied().collect(), Quirks::EMPTY)
+}
+
+/// The diagnosed ones, and the unexplained.
+fn findings(run: &Run) -> (Vec<&Finding>, Vec<&Finding>) {
+    run.findings.iter().partition(|finding| !finding.faults.is_empty())
 }
 
 fn failing(run: &Run) -> Vec<&str> {
@@ -67,18 +73,18 @@ fn a_rasteriser_with_any_quirk_passes_and_its_variant_is_named() {
 /// What is wrong with the diagnosis of a run that has just this fault.
 fn misdiagnosis(fault: Fault, cases: &[Case]) -> Option<String> {
     let run = run(&with(&[fault]), cases);
-    let found = findings(&run);
+    let (diagnosed, unexplained) = findings(&run);
     let kind = match fault {
         _ if !fault.rule.grade.is_settled() => None,
         _ if fault.is_of_precision() => Some(Kind::Precision),
         _ => Some(Kind::Rule),
     };
-    let named: Vec<_> = found.diagnosed.iter().map(|finding| (&finding.faults[..], finding.kind)).collect();
+    let named: Vec<_> = diagnosed.iter().map(|finding| (finding.faults.join("|"), finding.kind)).collect();
     let others_are_unsettled = named.iter().skip(1).all(|(_, kind)| kind.is_none());
-    let unexplained: Vec<_> = found.unexplained.iter().flat_map(|group| &group.cases).map(|row| &row.case).collect();
+    let unexplained: Vec<_> = unexplained.iter().flat_map(|group| &group.cases).collect();
     let gravest = run.rows.iter().filter_map(|row| row.kind).max();
     let is_right = gravest == kind
-        && named.first() == Some(&(&[fault.name][..], kind))
+        && named.first() == Some(&(fault.name.into(), kind))
         && others_are_unsettled
         && unexplained.is_empty();
     (!is_right).then(|| format!("{}: named {named:?}, unexplained {unexplained:?}", fault.name))
@@ -104,12 +110,12 @@ fn each_fault_is_caught_and_named_first_on_all_samples() {
 fn several_faults_at_once_are_all_named() {
     let faults = [Fault::ZForW, Fault::ExpBase2, Fault::FoggedAlpha, Fault::SpotGlForm];
     let run = run(&with(&faults), &THINNED);
-    let found = findings(&run);
-    let mut named: Vec<_> = found.diagnosed.iter().flat_map(|finding| finding.faults.clone()).collect();
+    let (diagnosed, unexplained) = findings(&run);
+    let mut named: Vec<_> = diagnosed.iter().flat_map(|finding| finding.faults.clone()).collect();
     named.sort_unstable();
     assert_eq!(named, ["exp-base-2", "fogged-alpha", "spot-gl-form", "z-for-w"]);
-    assert!(run.rows.iter().any(|row| row.fault.matches('+').count() == 2));
-    assert_eq!(found.unexplained, []);
+    assert!(run.rows.iter().any(|row| row.fault.0.len() == 3));
+    assert_eq!(unexplained.len(), 0);
 }
 
 /// A driver with a fault that is in no list: it alters each scene before it draws it.
@@ -120,13 +126,13 @@ impl Backend for Tampering {
         self.0.device()
     }
 
-    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, DriverError> {
         let mut scenes = scenes.to_vec();
         scenes.iter_mut().for_each(|scene| self.1(scene, self.2));
         self.0.draw(&scenes)
     }
 
-    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, DriverError> {
         self.0.evaluate(formula, inputs)
     }
 
@@ -156,11 +162,11 @@ fn an_error_of_a_thousandth_in_any_parameter_fails_and_is_not_forced_into_a_matc
     for (number, alter) in alterations.into_iter().enumerate() {
         for by in [0.999, 1.001] {
             let run = run(&Tampering(with(&[]), alter, by), &THINNED);
-            let found = findings(&run);
+            let (diagnosed, unexplained) = findings(&run);
             // Parting start from an equal end does turn vertex fog into a step, and it is right to say so.
-            let is_forced = |finding: &&Finding| !finding.is_unsettled() && finding.rule != Rule::EqualVertex.id;
-            let named: Vec<_> = found.diagnosed.iter().filter(is_forced).map(|finding| &finding.faults).collect();
-            assert!(!found.unexplained.is_empty(), "alteration {number} by {by} went unseen");
+            let is_forced = |finding: &&&Finding| finding.kind.is_some() && finding.rule != Rule::EqualVertex.id;
+            let named: Vec<_> = diagnosed.iter().filter(is_forced).map(|finding| &finding.faults).collect();
+            assert!(!unexplained.is_empty(), "alteration {number} by {by} went unseen");
             assert!(named.is_empty(), "alteration {number} by {by} was put down to {named:?}");
         }
     }

@@ -130,8 +130,8 @@ fn a_planted_fault_is_found_and_named() {
         let desk = Desk::with(name, text);
         desk.expect(&format!("run --backend gpu --shader {name} --out out"), 1, fault);
         for row in desk.results().rows.iter().filter(|row| row.status.is_failure()) {
-            let names_it = |alternatives: &str| alternatives.split('|').any(|name| name.ends_with(fault));
-            assert!(row.fault.split('+').all(names_it), "{row:?}");
+            let names_it = |alternatives: &Vec<String>| alternatives.iter().any(|name| name.ends_with(fault));
+            assert!(row.fault.0.iter().all(names_it), "{row:?}");
         }
     }
 }

@@ -8,12 +8,12 @@ use std::fs::{self, File};
 use std::process::Command;
 
 use cli::{FOGCHECK, expect, fogcheck};
-use fogcheck::backend::Device;
-use fogcheck::runner::calibration_requests;
+use fogcheck_backends::Device;
 use fogcheck_oracle::scene::{Lighting, Rect, Vertex};
 use fogcheck_oracle::{Capabilities, FogMode, Scene};
 use fogcheck_protocol::{Answer, CaptureWriter, Drawn, NamedScenes, Origin, Request, encode};
 use fogcheck_reports::{Run, Status};
+use fogcheck_runner::calibration_requests;
 use tempfile::{TempDir, tempdir};
 
 /// Runs a shell command, in which `$0` is fogcheck, with 400 MiB of data at most.

@@ -7,16 +7,16 @@ use std::fs;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use cli::{FOGCHECK, assert_same_rows, expect, fogcheck};
-use fogcheck::backend::software::Software;
-use fogcheck::backend::{Backend, Device, Mishap};
-use fogcheck::runner::{Checked, Runner, STALE_DETAIL};
-use fogcheck::scene_file;
+use fogcheck_backends::software::Software;
+use fogcheck_backends::{Backend, Device, DriverError};
 use fogcheck_cases::{Case, lay_out};
 use fogcheck_exec::record_capture;
+use fogcheck_files::scene_file;
 use fogcheck_oracle::scene::{Argb, FogState, Lighting, PixelShader, Rect, Vertex};
 use fogcheck_oracle::{FogMode, Formula, Pixel, Profile, Scene, TargetFormat};
 use fogcheck_protocol::pages;
-use fogcheck_reports::Status;
+use fogcheck_reports::{Run, Setup, Status};
+use fogcheck_runner::Runner;
 
 const COUNT: usize = 5000;
 const RUN: &str = "long.json --filter file.long";
@@ -42,10 +42,10 @@ fn software(faults: &[&str]) -> Software {
     Software::with_faults(&Vec::from_iter(faults.iter().map(|&fault| fault.into()))).unwrap()
 }
 
-fn check(backend: &dyn Backend, scenes: Vec<Scene>) -> Checked {
+fn check(backend: &dyn Backend, scenes: Vec<Scene>) -> Run {
     let case = Case::of_scenes("long".into(), String::new(), scenes);
     assert_eq!(case.parts().len(), 3);
-    Runner::start(backend, Profile::Fp32).unwrap().check(&case).unwrap()
+    fogcheck::check::check(&Runner::start(backend, Profile::Fp32).unwrap(), Setup::default(), &[&case], || ()).unwrap()
 }
 
 #[test]
@@ -70,8 +70,8 @@ fn state_that_goes_stale_between_two_parts_is_caught() {
             ..scene.state.fog
         };
     }
-    let Checked { row, failures, .. } = check(&software(&["stale-state"]), scenes);
-    assert_eq!((row.failed_samples, failures[0].scene, &*row.detail), (1, 2048, STALE_DETAIL));
+    let Run { rows, failures, notes, .. } = check(&software(&["stale-state"]), scenes);
+    assert_eq!((rows[0].failed_samples, failures[0].scene, notes.stale.contains("long")), (1, 2048, true));
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn the_worst_samples_of_all_parts_are_kept_and_a_passing_part_rules_faults_out()
         [4500, 1, 3000, 2, 3]
     );
     scenes[..2048].iter_mut().for_each(|scene| scene.programs.pixel_shader = Some(PixelShader::Ps20));
-    assert_eq!(check(&backend, scenes).row.fault, "pixel-shader-unfogged");
+    assert_eq!(check(&backend, scenes).rows[0].fault.to_string(), "pixel-shader-unfogged");
 }
 
 #[test]
@@ -101,8 +101,8 @@ fn an_unusual_answer_in_a_later_part_is_the_one_recorded() {
         scene.state.fog = FogState { table_mode: Some(FogMode::Exp), density, ..scene.state.fog };
         scene.geometry.vertices.iter_mut().for_each(|vertex| vertex.diffuse = Some(Argb(0xff40_4040)));
     }
-    let row = check(&software(&["no-clamp"]), scenes).row;
-    assert_eq!((row.status, &*row.fault, row.undecided_samples), (Status::Info, "no-clamp", COUNT as u64));
+    let row = &check(&software(&["no-clamp"]), scenes).rows[0];
+    assert_eq!((row.status, &*row.fault.to_string(), row.undecided_samples), (Status::Info, "no-clamp", COUNT as u64));
 }
 
 #[test]
@@ -119,16 +119,20 @@ fn a_page_ends_where_a_viewport_meets_an_earlier_one() {
 
 #[test]
 fn the_parts_counts_failures_and_faults_add_up() {
-    let right = check(&software(&[]), scenes(100, 4500)).row;
+    let right = &check(&software(&[]), scenes(100, 4500)).rows[0];
     assert_eq!((right.status, right.samples), (Status::Pass, COUNT as u64));
 
     let faults = ["exp-base-2", "exp2-base-2"];
     let wrong = check(&software(&faults), scenes(100, 4500));
-    assert_eq!((wrong.row.status, wrong.row.samples, wrong.row.failed_samples), (Status::Fail, COUNT as u64, 2));
+    assert_eq!(
+        (wrong.rows[0].status, wrong.rows[0].samples, wrong.rows[0].failed_samples),
+        (Status::Fail, COUNT as u64, 2)
+    );
     assert!(
-        wrong.row.fault.split('+').zip(faults).filter(|(named, fault)| named.contains(fault)).count() == 2,
+        wrong.rows[0].fault.to_string().split('+').zip(faults).filter(|(named, fault)| named.contains(fault)).count()
+            == 2,
         "{:?}",
-        wrong.row
+        wrong.rows[0]
     );
     assert_eq!(Vec::from_iter(wrong.failures.iter().map(|failure| failure.scene)), [100, 4500]);
 }
@@ -139,16 +143,16 @@ struct Spoiled<F> {
     spoil: F,
 }
 
-impl<F: Fn(&[Scene], Vec<Pixel>) -> Result<Vec<Pixel>, Mishap> + Send + Sync> Backend for Spoiled<F> {
+impl<F: Fn(&[Scene], Vec<Pixel>) -> Result<Vec<Pixel>, DriverError> + Send + Sync> Backend for Spoiled<F> {
     fn device(&self) -> &Device {
         &self.device
     }
 
-    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, DriverError> {
         (self.spoil)(scenes, software(&[]).draw(scenes)?)
     }
 
-    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, DriverError> {
         software(&[]).evaluate(formula, inputs)
     }
 }
@@ -159,15 +163,15 @@ fn one_part_that_crashes_or_is_skipped_speaks_for_the_case() {
     device.capabilities.targets.retain(|&target| target != TargetFormat::R5G6B5);
     let crashes = AtomicU32::new(0);
     let spoil = |scenes: &[Scene], pixels| match scenes.len() {
-        2048 => Err(Mishap::Crash(format!("crash {}", crashes.fetch_add(1, Ordering::Relaxed)))),
+        2048 => Err(DriverError::Crash(format!("crash {}", crashes.fetch_add(1, Ordering::Relaxed)))),
         _ => Ok(pixels),
     };
     let (backend, mut scenes) = (Spoiled { device, spoil }, scenes(0, 1));
-    let row = check(&backend, scenes.clone()).row;
+    let row = &check(&backend, scenes.clone()).rows[0];
     assert_eq!((row.status, row.samples, &*row.detail), (Status::Crash, 0, "crash 0"));
     assert_eq!(crashes.load(Ordering::Relaxed), 1);
     scenes[3000].state.target = TargetFormat::R5G6B5;
-    assert_eq!(check(&backend, scenes).row.status, Status::Skip);
+    assert_eq!(check(&backend, scenes).rows[0].status, Status::Skip);
 }
 
 #[test]

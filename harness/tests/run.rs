@@ -122,7 +122,7 @@ fn fuzzing_shrinks_a_failure_to_a_scene_that_run_accepts() {
 
     let files: Vec<_> = folder.path().join("found").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     let [file] = &files[..] else { panic!("{files:?}") };
-    let scenes = fogcheck::scene_file::read(file).unwrap();
+    let scenes = fogcheck_files::scene_file::read(file).unwrap();
     let [scene] = &scenes[..] else { panic!("{scenes:?}") };
     assert!(
         scene.state.fog.range && scene.sample_area().area() == 1 && scene.geometry.vertices[0].specular.is_none(),
@@ -163,9 +163,9 @@ fn repro_of_a_stored_crash_draws_every_scene_as_the_run_did() {
     expect(&mut fogcheck(&folder, &format!("run --filter {CASE} --profile legacy --out .")), 0, "");
     let mut run = Run::read(folder.path()).unwrap();
     run.rows[0].status = Status::Crash;
-    run.setup.backend = "d3d9".into();
-    run.setup.command.extend(["--adapter", "2", "--software-vertex-processing"].map(String::from));
-    run.write(folder.path()).unwrap();
+    run.setup.adapter = Some(2);
+    run.setup.variants.insert(fogcheck_oracle::Limitation::SoftwareVertexProcessing.name.into(), "yes".into());
+    run.write(folder.path(), None).unwrap();
 
     let repro = |words| expect(&mut fogcheck(&folder, &format!("repro {CASE} --from .{words}")), 0, "ended in a crash");
     let (program, scenes) = (repro(""), one_case(CASE).unwrap().scenes().len());

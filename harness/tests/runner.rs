@@ -2,12 +2,14 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use fogcheck::backend::software::{Faults, Software};
-use fogcheck::backend::{Backend, Device, Mishap};
-use fogcheck::runner::{Runner, STALE_DETAIL, stored_setting};
+use fogcheck::check::check;
+use fogcheck::report::stored_setting;
 use fogcheck::selection::one_case;
+use fogcheck_backends::software::{Faults, Software};
+use fogcheck_backends::{Backend, Device, DriverError};
 use fogcheck_oracle::{Feature, Formula, Pixel, Profile, Quirks, Scene};
 use fogcheck_reports::{Kind, Row, Setup, Status};
+use fogcheck_runner::Runner;
 
 const CASE: &str = "fog.table.w.linear.perspective";
 
@@ -26,13 +28,13 @@ impl<F: Fn(&[Scene], &mut [Pixel]) + Send + Sync> Backend for Double<F> {
         &self.device
     }
 
-    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+    fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, DriverError> {
         let mut pixels = faultless().draw(scenes)?;
         (self.alter)(scenes, &mut pixels);
         Ok(pixels)
     }
 
-    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, DriverError> {
         faultless().evaluate(formula, inputs)
     }
 }
@@ -40,7 +42,8 @@ impl<F: Fn(&[Scene], &mut [Pixel]) + Send + Sync> Backend for Double<F> {
 fn row(case: &str, describe: impl Fn(&mut Device), alter: impl Fn(&[Scene], &mut [Pixel]) + Send + Sync) -> Row {
     let mut backend = Double { device: faultless().device().clone(), alter };
     describe(&mut backend.device);
-    Runner::start(&backend, Profile::Fp32).unwrap().check(&one_case(case).unwrap()).unwrap().row
+    let runner = Runner::start(&backend, Profile::Fp32).unwrap();
+    check(&runner, Setup::default(), &[&one_case(case).unwrap()], || ()).unwrap().rows.remove(0)
 }
 
 #[test]
@@ -59,14 +62,14 @@ fn a_missing_capability_or_a_departure_skips_with_its_reason() {
 fn a_device_without_w_fog_is_held_to_z_fog() {
     let row = row(CASE, |device| _ = device.capabilities.features.remove(&Feature::WFog), |_, _| ());
     assert_eq!(row.status, Status::Fail);
-    assert!(row.fault.contains("w-for-z"), "{row:?}");
+    assert!(row.fault.iter().any(|fault| fault == "w-for-z"), "{row:?}");
 }
 
 #[test]
 fn a_stored_run_remembers_that_the_device_lacked_w_fog() {
     let mut backend = Double { device: faultless().device().clone(), alter: |_: &[Scene], _: &mut [Pixel]| () };
     backend.device.capabilities.features.remove(&Feature::WFog);
-    let run = Runner::start(&backend, Profile::Legacy).unwrap().run(Setup::default(), &[], || ()).unwrap();
+    let run = check(&Runner::start(&backend, Profile::Legacy).unwrap(), Setup::default(), &[], || ()).unwrap();
     let setting = stored_setting(&run.setup).unwrap();
     assert_eq!((setting.has_w_fog, setting.profile), (false, Profile::Legacy));
 }
@@ -107,5 +110,6 @@ fn a_scene_that_is_right_alone_means_stale_state() {
         }
     };
     let row = row(CASE, |_| (), repeat_the_first);
-    assert_eq!((&*row.fault, &*row.rule, &*row.detail), ("stale-state", "draw.current-state", STALE_DETAIL));
+    assert_eq!((&*row.fault.to_string(), &*row.rule), ("stale-state", "draw.current-state"));
+    assert_eq!(row.detail, "the worst scene is right when it is drawn alone, so state is stale");
 }

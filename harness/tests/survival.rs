@@ -11,13 +11,16 @@ use std::{fs, thread};
 
 use cli::{FOGCHECK, expect, fogcheck};
 use fogcheck_cases::{Case, suite};
-use fogcheck_protocol::{Request, encode, sha256};
+use fogcheck_protocol::{Request, encode};
 use fogcheck_reports::{Row, Run, Status};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 const CASES: usize = 8;
+/// A right driver, but for the requests that two files list.
+const UNSOUND: &str = r#"while head -n 1 > request && [ -s request ]; do
+    grep -qxFf crashes request && exit; grep -qxFf hangs request && sleep 1000; cat request; done | "$0" serve"#;
 
 fn some_cases() -> Vec<Case> {
     suite().into_iter().filter(|case| case.name.starts_with("fog.table.")).take(CASES).collect()
@@ -27,10 +30,11 @@ fn some_cases() -> Vec<Case> {
 fn run_with(cases: &[Case], plan: &[Status]) -> Vec<Row> {
     let folder = tempfile::tempdir().unwrap();
     let mut command = fogcheck(&folder, "run --out . --backend exec --timeout 3 --keep-going");
-    command.args(cases.iter().flat_map(|case| ["--filter", &case.name])).args(["--", FOGCHECK, "serve"]);
-    for (case, status) in cases.iter().zip(plan).filter(|(_, status)| status.is_failure()) {
-        let hash = sha256(&encode(&Request::Draw(case.scenes())).unwrap());
-        command.args([if *status == Status::Crash { "--crash-on" } else { "--hang-on" }, &hash]);
+    command.args(cases.iter().flat_map(|case| ["--filter", &case.name])).args(["--", "sh", "-c", UNSOUND, FOGCHECK]);
+    for (file, status) in [("crashes", Status::Crash), ("hangs", Status::Timeout)] {
+        let chosen = cases.iter().zip(plan).filter(|(_, planned)| **planned == status);
+        let lines = chosen.flat_map(|(case, _)| encode(&Request::Draw(case.scenes())).unwrap());
+        fs::write(folder.path().join(file), Vec::from_iter(lines)).unwrap();
     }
     expect(&mut command, plan.iter().any(|status| status.is_failure()).into(), "");
     Run::read(folder.path()).unwrap().rows

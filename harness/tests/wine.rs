@@ -12,7 +12,8 @@ use std::process::Command;
 use std::thread;
 
 use cli::{assert_same_rows, expect, fogcheck};
-use fogcheck::backend::{Backend, Kind, Options};
+use fogcheck_backends::{Backend, d3d9};
+use fogcheck_exec::DEFAULT_TIMEOUT;
 use fogcheck_oracle::scene::{Argb, Lighting, Vertex};
 use fogcheck_oracle::{Pixel, Scene};
 use fogcheck_protocol::sha256;
@@ -33,9 +34,22 @@ fn proxy(folder: &Path, arch: &str, config: &str, options: &[&str]) -> PathBuf {
     folder.join("d3d9.dll")
 }
 
+fn start(dll: Option<&Path>) -> anyhow::Result<Box<dyn Backend>> {
+    let log = dll.map(|dll| fs::File::create(dll.with_file_name("log")).unwrap());
+    let settings = d3d9::Settings {
+        dll: dll.map(Path::to_owned),
+        wine: None,
+        probe: None,
+        adapter: None,
+        software_vertex_processing: false,
+        timeout: DEFAULT_TIMEOUT,
+        log,
+    };
+    Ok(Box::new(d3d9::prepare(settings)?()?))
+}
+
 fn open(dll: &Path) -> anyhow::Result<Box<dyn Backend>> {
-    let driver_log = Some(dll.with_file_name("log"));
-    Options { backend: Kind::D3d9, dll: Some(dll.into()), driver_log, ..Options::default() }.open()
+    start(Some(dll))
 }
 
 fn refusal(dll: &Path) -> String {
@@ -132,7 +146,7 @@ fn a_crash_opens_no_debugger_and_spares_another_run() {
 #[test]
 #[ignore = "needs Wine and `cargo xtask probe`"]
 fn runs_that_start_together_outlive_each_other() {
-    let open = || Options { backend: Kind::D3d9, ..Options::default() }.open().unwrap();
+    let open = || start(None).unwrap();
     let mut backends: Vec<_> =
         thread::scope(|scope| [(); 3].map(|()| scope.spawn(open)).map(|run| run.join().unwrap()).into());
     while !backends.is_empty() {

@@ -3,15 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::comparison::causes;
-use crate::findings::Cause;
-use crate::store::{cell, columns, optional, parse_kind, parse_status, read_file};
+use crate::cause::Cause;
+use crate::files::read_file;
 use crate::subject::Subject;
-use crate::table::{Column, Record, Table, text_cell, to_csv};
+use crate::table::{Column, Record, Table, cell, text_cell, to_csv};
 use crate::text::{counted, single_spaced, some_of};
 use crate::{
-    CaseChange, Change, Comparison, Error, Outcome, Result, Row, Run, Setup, Status, USERS_PREFIX, findings,
-    write_atomically,
+    CaseChange, Change, Comparison, Error, Outcome, Result, Row, Run, Setup, Status, USERS_PREFIX, write_atomically,
 };
 
 const COLUMNS: [&str; 7] =
@@ -49,7 +47,7 @@ impl Baseline {
         let contents = read_file(path)?;
         // Every column but the reason is required, or a misspelt one would silently lift a ceiling.
         let mut table = Table::new(&contents[..], &path.display().to_string(), &COLUMNS[..5])?;
-        let own @ [case, status, kind, error, failed_samples, reason, answer] = columns(&table, COLUMNS);
+        let own @ [case, status, kind, error, failed_samples, reason, answer] = table.columns(COLUMNS);
         table.expect_labels_unless_first(&COLUMNS);
         let extra: Vec<_> = (0..table.header().len()).map(Column).filter(|column| !own.contains(column)).collect();
         let mut baseline = Self {
@@ -80,10 +78,10 @@ impl Baseline {
                 return Err(record.error(format!("duplicate case {name}, which is on line {first} too; keep one")));
             }
             let ceiling = Outcome {
-                status: parse_status(&record, status)?,
-                kind: optional(&record, kind, parse_kind)?,
-                error: optional(&record, error, parse_error_ceiling)?,
-                failed_samples: optional(&record, failed_samples, Record::count)?,
+                status: record.status(status)?,
+                kind: record.optional(kind, Record::kind)?,
+                error: record.optional(error, parse_error_ceiling)?,
+                failed_samples: record.optional(failed_samples, Record::count)?,
             };
             let has_ceilings = matches!(ceiling.status, Status::Fail | Status::Flaky);
             if has_ceilings && [kind, error, failed_samples].into_iter().any(|column| record.ends_before(column)) {
@@ -150,7 +148,7 @@ impl Baseline {
     /// `selected` tells whether the run's filters and shard take in a name, and `known` holds every name in the suite.
     /// A selected case that has no row is missing, whether or not the suite knows it. Unknown cases get a warning.
     pub fn check(&self, run: &Run, selected: impl Fn(&str) -> bool, known: &BTreeSet<&str>) -> Comparison {
-        let causes = causes(run);
+        let causes = run.causes();
         let expected = self.entries.keys().map(String::as_str).filter(|case| selected(case));
         let cases: BTreeSet<&str> = expected.chain(run.rows.iter().map(|row| row.case.as_str())).collect();
         let changes = cases.into_iter().filter_map(|case| {
@@ -160,7 +158,7 @@ impl Baseline {
             let answers = answers.filter(|[then, now]| !then.is_empty() && !now.is_empty() && then != now);
             let change = Change::between(case, old, new).or(answers.is_some().then_some(Change::Changed))?;
             let reason = entry.map(|entry| entry.reason.clone()).filter(|reason| !reason.is_empty());
-            let old_cause = reason.map(|label| Cause { label, sentence: String::new() });
+            let old_cause = reason.map(Cause::labelled);
             Some(CaseChange {
                 answers,
                 ..CaseChange::new(case, change, outcomes, [old_cause.as_ref(), causes.get(case)])
@@ -182,7 +180,7 @@ impl Baseline {
     /// cases is kept, and so are the rows of scene files that this run was not given.
     pub fn update(&mut self, run: &Run, selected: impl Fn(&str) -> bool, known: &BTreeSet<&str>) {
         self.subject = Subject::of(&run.setup);
-        let causes = findings(run).causes();
+        let causes = run.found_causes();
         for row in &run.rows {
             let mut ceiling = Outcome::from(row).ceiling();
             let entry = self.entries.entry(row.case.clone()).or_insert_with(|| Entry {

@@ -1,6 +1,8 @@
 //! The one definition of "worse", for baselines and diffs alike.
 
-use crate::{Kind, Row, Status, USERS_PREFIX};
+use fogcheck_oracle::bounds::RERUN_ONE_IN;
+
+use crate::{Kind, Row, Status};
 
 /// What is compared of a case. In a baseline the figures are ceilings, and `None` sets no limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +32,7 @@ pub enum Change {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum Trend {
     Regression,
     Fix,
     Other,
@@ -56,10 +58,10 @@ impl Outcome {
         Self { error: self.error.map(round_up), ..self }
     }
 
-    /// What a baseline allows after this outcome. A driver's last bits may change between runs, and with them one
-    /// sample in some hundreds.
+    /// What a baseline allows after this outcome.
     pub(crate) fn ceiling(self) -> Self {
-        Self { failed_samples: self.failed_samples.map(|count| count.saturating_add(count / 500)), ..self.rounded() }
+        let failed_samples = self.failed_samples.map(|count| count.saturating_add(count / u64::from(RERUN_ONE_IN)));
+        Self { failed_samples, ..self.rounded() }
     }
 
     /// Whether its kind or either figure lies above `other`'s.
@@ -78,8 +80,7 @@ impl Change {
     pub fn between(case: &str, old: Option<Outcome>, new: Option<Outcome>) -> Option<Self> {
         let Some(new) = new else { return old.map(|_| Self::Missing) };
         let Some(old) = old else { return Some(if new.status.is_failure() { Self::NewFailure } else { Self::Added }) };
-        // In the suite, only a rule's grade makes a case `info`. A driver or an edit can do it to a scene file.
-        let is_unjudged = new.status == Status::Skip || (new.status == Status::Info && case.starts_with(USERS_PREFIX));
+        let is_unjudged = new.status == Status::Skip || new.status.is_unjudged_file(case);
         match (old.status, new.status) {
             (before, now) if before.is_failure() && now.is_failure() => Self::between_failures(old, new),
             (_, now) if now.is_failure() => Some(Self::NewFailure),
@@ -104,11 +105,11 @@ impl Change {
         }
     }
 
-    pub fn verdict(self) -> Verdict {
+    pub fn trend(self) -> Trend {
         match self {
-            Self::NewFailure | Self::Grew | Self::Skipped | Self::Missing => Verdict::Regression,
-            Self::Fixed => Verdict::Fix,
-            Self::Shrank | Self::Changed | Self::Added => Verdict::Other,
+            Self::NewFailure | Self::Grew | Self::Skipped | Self::Missing => Trend::Regression,
+            Self::Fixed => Trend::Fix,
+            Self::Shrank | Self::Changed | Self::Added => Trend::Other,
         }
     }
 

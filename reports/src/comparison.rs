@@ -2,12 +2,11 @@
 
 mod render;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use crate::findings::Cause;
-use crate::store::number;
+use crate::cause::Cause;
 use crate::text::counted;
-use crate::{Change, Outcome, Row, Run, Status, Verdict, findings};
+use crate::{Change, Outcome, Run, Status, Trend, number};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Comparison {
@@ -30,22 +29,12 @@ pub struct CaseChange {
     pub(crate) cause: Cause,
 }
 
-/// A cause for each of a run's cases that does not pass.
-pub(crate) fn causes(run: &Run) -> BTreeMap<&str, Cause> {
-    let mut causes = findings(run).causes();
-    for Row { case, status, detail, .. } in run.rows.iter().filter(|row| row.status != Status::Pass) {
-        let label = if detail.is_empty() { status.name().to_owned() } else { format!("{}: {detail}", status.name()) };
-        causes.entry(case).or_insert(Cause { label, sentence: String::new() });
-    }
-    causes
-}
-
 impl CaseChange {
     /// The case's change is put down to its cause now or, if it has none now, to the one it had.
     pub(crate) fn new(case: &str, change: Change, outcomes: [Option<Outcome>; 2], causes: [Option<&Cause>; 2]) -> Self {
         let ([old, new], [old_cause, new_cause]) = (outcomes, causes);
         let cause = new_cause.or(old_cause).filter(|_| !matches!(change, Change::Missing | Change::Added));
-        let cause = cause.cloned().unwrap_or(Cause { label: change.name().to_owned(), sentence: String::new() });
+        let cause = cause.cloned().unwrap_or(Cause::labelled(change.name().to_owned()));
         Self { case: case.to_owned(), change, old, new, answers: None, cause }
     }
 
@@ -70,7 +59,7 @@ fn describe(outcome: Option<Outcome>) -> String {
 impl Comparison {
     /// The changes from one run to another.
     pub fn between(old: &Run, new: &Run) -> Self {
-        let (old_causes, new_causes) = (causes(old), causes(new));
+        let (old_causes, new_causes) = (old.causes(), new.causes());
         let cases: BTreeSet<&str> = old.rows.iter().chain(&new.rows).map(|row| row.case.as_str()).collect();
         let changes = cases.into_iter().filter_map(|case| {
             let rows = [old.row(case), new.row(case)];
@@ -87,11 +76,11 @@ impl Comparison {
 
     /// Whether anything got worse.
     pub fn has_regressions(&self) -> bool {
-        self.with_verdict(Verdict::Regression).next().is_some()
+        self.with_trend(Trend::Regression).next().is_some()
     }
 
-    pub fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &CaseChange> {
-        self.changes.iter().filter(move |change| change.change.verdict() == verdict)
+    pub fn with_trend(&self, trend: Trend) -> impl Iterator<Item = &CaseChange> {
+        self.changes.iter().filter(move |change| change.change.trend() == trend)
     }
 }
 
@@ -125,7 +114,7 @@ fn warnings(old: &Run, new: &Run) -> Vec<String> {
             ("suite version", setup.suite_version.clone()),
             ("seed", setup.seed.to_string()),
             ("filters", setup.filters.join(" ")),
-            ("shard", setup.shard.map(|(index, count)| format!("{index}/{count}")).unwrap_or_default()),
+            ("shard", setup.shard.map(|shard| shard.to_string()).unwrap_or_default()),
             ("variants", setup.variant_list()),
         ]
         .map(|(name, value)| (name, if value.is_empty() { "none".to_owned() } else { value }))

@@ -1,4 +1,5 @@
-//! Writes files so that neither a kill, a full disk nor a slip of the user's costs an earlier one.
+//! Reads files within a limit, and writes them so that neither a kill, a full disk nor a slip costs
+//! an earlier one.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -10,6 +11,7 @@ use crate::{Error, Result};
 
 /// Each file that fogcheck writes shows within this many bytes that it is fogcheck's.
 const MARK_REACH: u64 = 8 << 10;
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Creates the output folder and proves that it can be written, so that a run does not find out at its end.
 pub fn prepare_output(dir: &Path) -> Result<()> {
@@ -64,4 +66,16 @@ fn stage(path: &Path, contents: &[u8]) -> io::Result<Option<AtomicWriteFile>> {
     // Some file systems admit to being full only here.
     file.sync_all()?;
     Ok(Some(file))
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path).map_err(Error::reading(path))?;
+    let too_large = || Error::Invalid(format!("{} is larger than {} GiB", path.display(), MAX_FILE_BYTES >> 30));
+    if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_FILE_BYTES) {
+        return Err(too_large());
+    }
+    // A pipe has no length to go by.
+    let mut contents = Vec::new();
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut contents).map_err(Error::reading(path))?;
+    if contents.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(contents) }
 }

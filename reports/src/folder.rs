@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 
-use crate::files::holds_data;
-use crate::store::{FAILURES, JUNIT, MANIFEST, Manifest, RESULTS, digest, read_file};
+use crate::files::{holds_data, read_file};
+use crate::manifest::{FAILURES, JUNIT, MANIFEST, Manifest, RESULTS, UNFINISHED, digest};
 use crate::{Error, Result, Run, check_replaceable, write_atomically};
 
 /// The files that a run writes.
@@ -14,9 +14,6 @@ pub const RUN_FILES: [&str; 4] = [RESULTS, FAILURES, MANIFEST, JUNIT];
 
 /// The page that a report writes.
 pub const PAGE: &str = "report.html";
-
-/// Lies beside an earlier run from the start of a new one until its results are written.
-pub(crate) const UNFINISHED: &str = "fogcheck-unfinished.txt";
 
 const JUNIT_MARK: &str = "<testsuites name=\"fogcheck\"";
 const PAGE_MARK: &str = "<title>fogcheck report</title>";

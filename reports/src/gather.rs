@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::folder::holds_copy;
-use crate::store::{Manifest, RESULTS};
+use crate::manifest::{Manifest, RESULTS};
 use crate::{Error, Result, Run};
 
 /// A run and where it was found: for merged shards, the folder around the first.
@@ -92,7 +92,7 @@ fn belongs(stored: &StoredRun, group: &[StoredRun]) -> bool {
 }
 
 fn lacks_shards(group: &[StoredRun]) -> bool {
-    group[0].run.setup.shard.is_some_and(|(_, count)| group.len() < count as usize)
+    group[0].run.setup.shard.is_some_and(|shard| group.len() < shard.count as usize)
 }
 
 fn merge_group(mut group: Vec<StoredRun>) -> Result<StoredRun> {

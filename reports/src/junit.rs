@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::summary::describe_sample;
-use crate::{CaseChange, Comparison, Row, Run, Status, Verdict, findings, plain};
+use crate::{CaseChange, Comparison, Row, Run, Status, Trend, plain};
 
 /// The contents of `junit.xml`, with a suite for each run.
 ///
@@ -17,10 +16,10 @@ pub fn junit<'a>(runs: impl IntoIterator<Item = &'a Run>, check: Option<&Compari
 }
 
 fn suite(run: &Run, check: Option<&Comparison>) -> TestSuite {
-    let causes = findings(run).causes();
+    let causes = run.found_causes();
     let mut regressions: BTreeMap<&str, &CaseChange> = BTreeMap::new();
     if let Some(check) = check {
-        regressions.extend(check.with_verdict(Verdict::Regression).map(|change| (change.case.as_str(), change)));
+        regressions.extend(check.with_trend(Trend::Regression).map(|change| (change.case.as_str(), change)));
     }
 
     let mut suite = TestSuite::new(plain(&run.label()));
@@ -39,7 +38,7 @@ fn suite(run: &Run, check: Option<&Comparison>) -> TestSuite {
         };
         status.set_message(plain(&message));
         if let Some(sample) = run.worst_samples(&row.case).first() {
-            status.set_description(plain(&format!("{}; {}", describe_sample(sample), sample.inputs)));
+            status.set_description(plain(&format!("{}; {}", sample.describe(), sample.inputs)));
         }
         let mut case = test_case(&row.case, status);
         if row.status == Status::Info {

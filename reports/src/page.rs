@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::store::number;
-use crate::summary::describe_sample;
-use crate::{FailedSample, Plot, Row, Run, SceneNote, Status, StoredRun, findings, plain};
+use crate::{FailedSample, Plot, Row, Run, SceneNote, Status, StoredRun, number, plain};
 
 /// More points than this would only cover each other, and make the page large.
 const PLOT_POINTS: usize = 256;
@@ -40,29 +38,22 @@ fn name(stored: &StoredRun, all: &[StoredRun]) -> String {
 }
 
 fn run_data(run: &Run, name: &str) -> Value {
-    let found = findings(run);
-    let names = |rows: &[&Row]| rows.iter().map(|row| row.case.clone()).collect::<Vec<_>>();
-    let diagnosed = found.diagnosed.iter().map(|finding| {
-        let faults = finding.faults.iter().zip(&finding.causes).map(|(&name, cause)| {
-            let note = run.notes.faults.get(name);
-            let (source, beneath) = (note.map(|note| &note.source), note.map(|note| &note.cause_beneath));
-            json!({ "name": name, "cause": cause, "source": source, "beneath": beneath })
-        });
+    let fault_data = |name: &String| {
+        let note = run.notes.faults.get(name);
+        let (source, beneath) = (note.map(|note| &note.source), note.map(|note| &note.cause_beneath));
+        json!({ "name": name, "cause": run.cause_of(name), "source": source, "beneath": beneath })
+    };
+    let findings = run.findings.iter().map(|finding| {
         json!({
-            "faults": faults.collect::<Vec<_>>(), "resembles": {}, "rule": finding.rule, "kind": finding.kind,
-            "cases": names(&finding.cases), "example": finding.example.case, "sample": finding.sample.map(describe_sample),
-        })
-    });
-    let unexplained = found.unexplained.iter().map(|group| {
-        json!({
-            "faults": [], "resembles": group.resembles, "rule": group.rule, "kind": group.kind,
-            "cases": names(&group.cases), "example": group.example.case, "sample": group.sample.map(describe_sample),
+            "faults": finding.faults.iter().map(fault_data).collect::<Vec<_>>(), "resembles": finding.resembles,
+            "rule": finding.rule, "kind": finding.kind, "cases": finding.cases, "example": finding.example,
+            "sample": run.worst_samples(&finding.example).first().map(FailedSample::describe),
         })
     });
     let files = [("DLL", &run.setup.dll), ("shader", &run.setup.shader)]
         .map(|(name, path)| (name, path.clone().unwrap_or_default()));
     let setup = run.setup.identity().into_iter().chain(files).filter(|(_, value)| !value.is_empty() && !run.is_bare());
-    let shard = run.setup.shard.map(|(index, count)| format!("only shard {index}/{count}"));
+    let shard = run.setup.shard.map(|shard| format!("only shard {shard}"));
     let bare = run.is_bare().then(|| "no run.json belongs to these results, so only their rows are shown".to_owned());
     json!({
         "name": plain(name),
@@ -71,7 +62,7 @@ fn run_data(run: &Run, name: &str) -> Value {
         "caveat": run.setup.shortfall.as_deref().map(plain).or(shard).or(bare),
         "setup": setup.map(|(name, value)| (name, plain(&value))).collect::<Vec<_>>(),
         "rules": run.notes.rules,
-        "findings": diagnosed.chain(unexplained).collect::<Vec<_>>(),
+        "findings": findings.collect::<Vec<_>>(),
         "rows": run.rows.iter().map(|row| row_data(run, row)).collect::<Vec<_>>(),
     })
 }
@@ -79,7 +70,7 @@ fn run_data(run: &Run, name: &str) -> Value {
 fn row_data(run: &Run, row: &Row) -> Value {
     let rerun = (row.status != Status::Pass).then(|| rerun_command(run, &row.case)).flatten();
     json!({
-        "case": row.case, "status": row.status, "kind": row.kind, "rule": row.rule, "fault": row.fault,
+        "case": row.case, "status": row.status, "kind": row.kind, "rule": row.rule, "fault": row.fault.to_string(),
         "samples": row.samples, "failed": row.failed_samples, "error": number(row.max_error),
         "detail": plain(&row.detail),
         "worst": run.worst_samples(&row.case).iter().map(sample_data).collect::<Vec<_>>(),

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+
+use crate::{FaultNames, Notes, Setup, number};
 
 /// How the name of a case from a user's scene file begins.
 pub const USERS_PREFIX: &str = "file.";
-
-/// The variant of a device that transforms and lights on the CPU, and is judged more loosely for it.
-pub(crate) const SOFTWARE_VERTEX_PROCESSING: &str = "software-vertex-processing";
 
 /// Everything that a run stores in its output folder.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +18,9 @@ pub struct Run {
     /// The worst samples of each failing case, sorted by case and then worst first.
     pub failures: Vec<FailedSample>,
     pub notes: Notes,
+    /// What [`Run::rank_faults`] made of the rest: the faults that fail cases, those that only answer unsettled
+    /// questions, and the unexplained failures. Each sort has the one with the most cases first.
+    pub findings: Vec<Finding>,
 }
 
 impl Run {
@@ -38,6 +40,18 @@ impl Run {
         self.rows.iter().filter(|row| row.status == status).count()
     }
 
+    /// Whether only the rows are known, because no `run.json` belongs to them.
+    pub fn is_bare(&self) -> bool {
+        self.setup == Setup::default()
+    }
+
+    /// Puts rows and failures in the order of their cases' names. The error is a case that has two rows.
+    pub(crate) fn sort(&mut self) -> Result<(), String> {
+        self.rows.sort_by(|a, b| a.case.cmp(&b.case));
+        self.failures.sort_by(|a, b| a.case.cmp(&b.case));
+        self.rows.windows(2).find(|pair| pair[0].case == pair[1].case).map_or(Ok(()), |pair| Err(pair[0].case.clone()))
+    }
+
     /// What was tested, in a few words.
     pub fn label(&self) -> String {
         let mut words = vec![self.setup.backend.as_str(), &self.setup.device, &self.setup.driver];
@@ -45,39 +59,6 @@ impl Run {
         words.dedup();
         if words.is_empty() { "unknown driver".to_owned() } else { words.join(", ") }
     }
-}
-
-/// What was tested, and how.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Setup {
-    pub suite_version: String,
-    pub backend: String,
-    pub device: String,
-    pub driver: String,
-    pub dll_sha256: Option<String>,
-    /// The path of the DLL that was loaded.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub dll: Option<String>,
-    /// The path of the user's shader that was under test.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shader: Option<String>,
-    /// The settings that reached the driver, such as environment variables, by name.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub configuration: BTreeMap<String, String>,
-    /// Why the run is no pass even if nothing in it fails.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shortfall: Option<String>,
-    pub profile: String,
-    /// The variant that the driver follows, for each point on which Windows drivers differ.
-    pub variants: BTreeMap<String, String>,
-    /// The seed of the suite's parameter sweeps.
-    pub seed: u64,
-    /// The globs that selected the cases; empty for all of them.
-    pub filters: Vec<String>,
-    /// K and N of `--shard K/N`, with K from 1 to N.
-    pub shard: Option<(u32, u32)>,
-    /// The words of a command that repeats the run, without its filters, shard, baseline and output folder.
-    pub command: Vec<String>,
 }
 
 /// What happened to a case.
@@ -115,6 +96,11 @@ impl Status {
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Fail | Self::Flaky | Self::Crash | Self::Timeout)
     }
+
+    /// Whether it means that `case` is a user's scene file that would accept any result. The suite's do so on purpose.
+    pub fn is_unjudged_file(self, case: &str) -> bool {
+        self == Self::Info && case.starts_with(USERS_PREFIX)
+    }
 }
 
 /// How serious a failure is.
@@ -150,8 +136,8 @@ pub struct Row {
     pub kind: Option<Kind>,
     /// The id of the rule that the case checks or, where a fault explains its failure, that the fault breaks.
     pub rule: String,
-    /// The catalogued faults that reproduce the case's pixels: `a|b+c` is a or b, together with c.
-    pub fault: String,
+    /// The catalogued faults that reproduce the case's pixels, and that the run does not rule out.
+    pub fault: FaultNames,
     /// The rule's grade: `documented`, `observed` or `unsettled`.
     pub grade: String,
     /// Samples that would accept anything.
@@ -160,15 +146,8 @@ pub struct Row {
     pub detail: String,
 }
 
-impl Row {
-    /// Whether the case is a user's scene file that would accept any result. In the suite that is done on purpose.
-    pub fn is_unjudged_file(&self) -> bool {
-        self.status == Status::Info && self.case.starts_with(USERS_PREFIX)
-    }
-}
-
 /// A line of `failures.csv`: the worst channel of one sample.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct FailedSample {
     pub case: String,
     /// The scene's position in its case, from 0.
@@ -182,95 +161,39 @@ pub struct FailedSample {
     pub low: f32,
     pub high: f32,
     /// `None` where the pixel was not drawn.
+    #[serde(deserialize_with = "csv::invalid_option")]
     pub actual: Option<f32>,
     pub kind: Kind,
 }
 
-/// What a reader needs beside the rows, stored so that a report needs no other source.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Notes {
-    /// What each case checks, by name.
-    pub cases: BTreeMap<String, String>,
-    /// The rules that the rows name, by id.
-    pub rules: BTreeMap<String, RuleNote>,
-    /// The faults that the rows name.
-    pub faults: BTreeMap<String, FaultNote>,
-    /// The worst scene of each failing case, by the case's name.
-    pub scenes: BTreeMap<String, SceneNote>,
-}
+impl FailedSample {
+    pub(crate) const NOT_DRAWN: &str = "not drawn";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RuleNote {
-    pub statement: String,
-    pub grade: String,
-    pub evidence: String,
-    /// The title and the address of each source.
-    #[serde(default)]
-    pub sources: Vec<(String, String)>,
-    /// What speaks against the rule.
-    #[serde(default)]
-    pub contrary: Option<String>,
-}
+    pub(crate) fn actual_text(&self) -> String {
+        self.actual.map_or(Self::NOT_DRAWN.to_owned(), number)
+    }
 
-impl RuleNote {
-    /// The statement, and after it any evidence to the contrary.
-    pub fn with_contrary(&self) -> String {
-        match &self.contrary {
-            Some(contrary) => format!("{} Against it: {contrary}", self.statement),
-            None => self.statement.clone(),
-        }
+    /// Its place, its value and what was accepted.
+    pub(crate) fn describe(&self) -> String {
+        let Self { scene, x, y, channel, .. } = self;
+        let [reference, low, high] = [self.reference, self.low, self.high].map(number);
+        let value = |actual| format!("{channel} is {}, expected {reference} ({low} to {high})", number(actual));
+        format!("scene {scene}, pixel ({x}, {y}): {}", self.actual.map_or(Self::NOT_DRAWN.to_owned(), value))
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FaultNote {
-    /// A sentence on the cause.
-    pub cause: String,
-    /// The id of the rule that the fault breaks.
+/// A fault with the cases that it explains, or the failing cases of one rule that no catalogued fault explains.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    /// The fault's name, or the names of several that this run cannot tell apart; none for unexplained failures.
+    pub faults: Vec<String>,
+    /// The id of the rule that the first fault breaks, or that the unexplained cases check.
     pub rule: String,
-    /// Whether it only exceeds the precision policy, even where it meets a graver fault in one case.
-    #[serde(default)]
-    pub is_of_precision: bool,
-    /// What is known to cause it from beneath a Direct3D layer, which is then not accused of breaking the rule.
-    #[serde(default)]
-    pub cause_beneath: Option<String>,
-    /// Where the fault was reported in public.
-    pub source: Option<String>,
-    /// A case that the driver passes and that this fault would fail. Such a fault is no diagnosis.
-    pub refuted_by: Option<String>,
-}
-
-/// Pictures of a scene's samples, and a plot of its case.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SceneNote {
-    pub width: u32,
-    pub height: u32,
-    /// 0xRRGGBB for each sample, row by row.
-    pub expected: Vec<u32>,
-    pub actual: Vec<u32>,
-    /// For each sample, how far its worst channel lies outside the accepted interval; finite, and 0 where it passes.
-    #[serde(deserialize_with = "numbers")]
-    pub excess: Vec<f32>,
-    pub plot: Plot,
-}
-
-/// The accepted band and the driver's values, usually as fog factor against distance.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Plot {
-    pub x_label: String,
-    pub y_label: String,
-    /// Finite `[x, low, high, actual]`, sorted by x.
-    #[serde(deserialize_with = "points")]
-    pub points: Vec<[f32; 4]>,
-}
-
-/// JSON stores a number that is not finite as `null`. One stray such number must not cost the whole run.
-fn numbers<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<f32>, D::Error> {
-    Ok(Vec::<Option<f32>>::deserialize(source)?.into_iter().map(|number| number.unwrap_or(f32::MAX)).collect())
-}
-
-/// Leaves out the points that have a `null`, for the same reason.
-fn points<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<[f32; 4]>, D::Error> {
-    let whole = |[x, low, high, actual]: [Option<f32>; 4]| Some([x?, low?, high?, actual?]);
-    Ok(Vec::deserialize(source)?.into_iter().filter_map(whole).collect())
+    /// The gravest kind among the cases. `None` for a fault that shows only in `info` cases, and fails nobody.
+    pub kind: Option<Kind>,
+    /// A fault may explain a case together with others.
+    pub cases: Vec<String>,
+    pub example: String,
+    /// Faults that reproduce some unexplained cases, each with a passing case that it would fail too.
+    pub resembles: BTreeMap<String, String>,
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::run::SOFTWARE_VERTEX_PROCESSING;
 use crate::text::single_spaced;
 use crate::{Setup, plain};
 
@@ -14,17 +13,6 @@ pub(crate) struct Subject {
     backend: Option<String>,
     profile: Option<String>,
     variants: Option<BTreeMap<String, String>>,
-}
-
-impl Setup {
-    /// The backend, with the options that change what is tested or how strictly. The DLL is free to change.
-    pub(crate) fn tested(&self) -> String {
-        // A capture is the probe's run on another machine.
-        let backend = if self.backend == "capture" { "d3d9" } else { &self.backend };
-        let shader = if self.shader.is_some() { " with a shader" } else { "" };
-        let is_software = self.variants.contains_key(SOFTWARE_VERTEX_PROCESSING);
-        format!("{backend}{shader}{}", if is_software { " with software vertex processing" } else { "" })
-    }
 }
 
 impl Subject {

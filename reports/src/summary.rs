@@ -3,17 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::store::number;
 use crate::text::{counted, plain_lines, some_of};
-use crate::{FailedSample, Finding, Kind, Row, RuleNote, Run, Status, Unexplained, findings};
+use crate::{Finding, Kind, Row, Run, Status};
 
 /// How many groups of unexplained failures, crashes or skips are spelt out. Diagnosed faults always are.
 const GROUPS_SHOWN: usize = 8;
 
 /// The summary of a run, safe to print whatever the driver said.
 pub fn summary(run: &Run) -> String {
-    let found = findings(run);
-    let (unsettled, faults): (Vec<_>, Vec<_>) = found.diagnosed.iter().partition(|finding| finding.is_unsettled());
+    let (unexplained, diagnosed): (Vec<_>, Vec<_>) = run.findings.iter().partition(|it| it.faults.is_empty());
+    let (unsettled, faults): (Vec<_>, Vec<_>) = diagnosed.into_iter().partition(|finding| finding.kind.is_none());
     let mut lines = Vec::new();
     let mut section = |title: &str, body: Vec<String>| {
         if !body.is_empty() {
@@ -23,18 +22,17 @@ pub fn summary(run: &Run) -> String {
         }
     };
 
-    section(
-        "Diagnosed faults",
-        faults.iter().zip(1..).flat_map(|(finding, rank)| fault_lines(finding, rank)).collect(),
-    );
-    section("Unexplained failures", first_groups(found.unexplained.iter().map(unexplained_lines)));
-    section("Unsettled behaviour, which fails nobody", unsettled.into_iter().flat_map(unsettled_lines).collect());
+    section("Diagnosed faults", (1..).zip(faults).flat_map(|(rank, it)| fault_lines(run, it, rank)).collect());
+    section("Unexplained failures", first_groups(unexplained.iter().map(|group| unexplained_lines(run, group))));
+    let unsettled = unsettled.iter().flat_map(|finding| unsettled_lines(run, finding));
+    section("Unsettled behaviour, which fails nobody", unsettled.collect());
     section("Crashed", by_detail(run, Status::Crash));
     section("Timed out", by_detail(run, Status::Timeout));
     section("Flaky", by_detail(run, Status::Flaky));
     section("Skipped", by_detail(run, Status::Skip));
-    let is_partly_open =
-        |row: &&Row| row.is_unjudged_file() || (row.status == Status::Pass && row.undecided_samples > 0);
+    let is_partly_open = |row: &&Row| {
+        row.status.is_unjudged_file(&row.case) || (row.status == Status::Pass && row.undecided_samples > 0)
+    };
     let open: Vec<_> = run.rows.iter().filter(is_partly_open).collect();
     section("Not judged", first_groups(open.iter().map(|row| vec![format!("{}: {}", row.case, row.detail)])));
 
@@ -58,67 +56,47 @@ pub fn summary(run: &Run) -> String {
     plain_lines(&lines)
 }
 
-/// A sample's place, its value and what was accepted.
-pub(crate) fn describe_sample(sample: &FailedSample) -> String {
-    let FailedSample { scene, x, y, channel, .. } = sample;
-    let place = format!("scene {scene}, pixel ({x}, {y})");
-    let [reference, low, high] = [sample.reference, sample.low, sample.high].map(number);
-    match sample.actual {
-        Some(actual) => format!("{place}: {channel} is {}, expected {reference} ({low} to {high})", number(actual)),
-        None => format!("{place}: not drawn"),
-    }
-}
-
-fn fault_lines(finding: &Finding, rank: usize) -> Vec<String> {
-    let mut body = cause_lines(finding);
-    let lead = match finding.cause_beneath {
+fn fault_lines(run: &Run, finding: &Finding, rank: usize) -> Vec<String> {
+    let lead = match run.notes.faults.get(&finding.faults[0]).and_then(|note| note.cause_beneath.as_ref()) {
         Some(cause) => format!("The cause may lie beneath the Direct3D layer: {cause}. Checked under"),
         None => "Breaks rule".to_owned(),
     };
-    body.push(rule_line(&lead, finding.rule, finding.rule_note, finding.kind));
-    body.extend(example_lines(finding.example, finding.sample));
+    let body = [cause_lines(run, finding), vec![rule_line(run, finding, &lead)], example_lines(run, finding)].concat();
     under(format!("{rank}. {}: explains {}", finding.faults.join(" or "), counted(finding.cases.len(), "case")), body)
 }
 
-fn unsettled_lines(finding: &Finding) -> Vec<String> {
+fn unsettled_lines(run: &Run, finding: &Finding) -> Vec<String> {
     let (faults, cases) = (finding.faults.join(" or "), counted(finding.cases.len(), "case"));
-    under(
-        format!("{faults} (rule {}): seen in {cases}, such as {}", finding.rule, finding.example.case),
-        cause_lines(finding),
-    )
+    let heading = format!("{faults} (rule {}): seen in {cases}, such as {}", finding.rule, finding.example);
+    under(heading, cause_lines(run, finding))
 }
 
-fn unexplained_lines(group: &Unexplained) -> Vec<String> {
+fn unexplained_lines(run: &Run, group: &Finding) -> Vec<String> {
     // The cause is unknown, so the rule that the cases are about need not be the one that is broken.
-    let mut body =
-        vec![rule_line("No profile accepts the result. Checked under", group.rule, group.rule_note, Some(group.kind))];
+    let mut body = vec![rule_line(run, group, "No profile accepts the result. Checked under")];
     let resembles = group.resembles.iter().take(3);
     body.extend(resembles.map(|(fault, case)| format!("It resembles {fault}, which would also fail {case}")));
-    body.extend(example_lines(group.example, group.sample));
+    body.extend(example_lines(run, group));
     under(format!("{}: {}", group.rule, counted(group.cases.len(), "case")), body)
 }
 
-fn cause_lines(finding: &Finding) -> Vec<String> {
-    if let [cause] = finding.causes[..] {
-        return vec![cause.to_owned()];
+fn cause_lines(run: &Run, finding: &Finding) -> Vec<String> {
+    if let [fault] = &finding.faults[..] {
+        return vec![run.cause_of(fault).to_owned()];
     }
-    let each = finding.faults.iter().zip(&finding.causes).map(|(fault, cause)| format!("- {fault}: {cause}"));
+    let each = finding.faults.iter().map(|fault| format!("- {fault}: {}", run.cause_of(fault)));
     ["This run cannot tell them apart.".to_owned()].into_iter().chain(each).collect()
 }
 
-fn rule_line(lead: &str, id: &str, note: Option<&RuleNote>, kind: Option<Kind>) -> String {
-    let lead = match kind {
-        Some(Kind::Precision) => {
-            "Exceeds this project's precision policy, and breaks no rule of Direct3D. Checked under"
-        }
-        _ => lead,
-    };
-    note.map_or(format!("{lead} {id}"), |note| format!("{lead} {id} ({}): {}", note.grade, note.with_contrary()))
+fn rule_line(run: &Run, Finding { rule, kind, .. }: &Finding, lead: &str) -> String {
+    const POLICY: &str = "Exceeds this project's precision policy, and breaks no rule of Direct3D. Checked under";
+    let statement = run.notes.rules.get(rule).map(|note| format!(" ({}): {}", note.grade, note.with_contrary()));
+    format!("{} {rule}{}", if *kind == Some(Kind::Precision) { POLICY } else { lead }, statement.unwrap_or_default())
 }
 
-fn example_lines(example: &Row, sample: Option<&FailedSample>) -> Vec<String> {
-    let sample = sample.into_iter().flat_map(|sample| [describe_sample(sample), sample.inputs.clone()]);
-    under(format!("Example: {}", example.case), sample.chain([example.detail.clone()]).collect())
+fn example_lines(run: &Run, Finding { example, .. }: &Finding) -> Vec<String> {
+    let sample = run.worst_samples(example).iter().take(1).flat_map(|it| [it.describe(), it.inputs.clone()]);
+    under(format!("Example: {example}"), sample.chain(run.row(example).map(|row| row.detail.clone())).collect())
 }
 
 fn under(heading: String, body: Vec<String>) -> Vec<String> {

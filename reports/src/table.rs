@@ -14,10 +14,9 @@
 //! # Ok::<(), fogcheck_reports::Error>(())
 //! ```
 
+mod layout;
 mod record;
 
-use std::collections::HashSet;
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{Cursor, Read, Take};
 use std::path::Path;
@@ -25,8 +24,9 @@ use std::path::Path;
 use csv::StringRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use self::record::trim;
-pub use self::record::{Record, text_cell};
+pub use self::layout::{Column, same_name};
+use self::layout::{Layout, Naming, dialect};
+pub use self::record::{Record, cell, text_cell, unguarded};
 use crate::{Error, Result};
 
 /// The header must end within this many bytes of the start.
@@ -36,7 +36,6 @@ pub const MAX_ROW_BYTES: u64 = 1 << 20;
 /// The most columns, apart from a spreadsheet's padding after them.
 pub const MAX_COLUMNS: usize = 1024;
 const BUFFER_BYTES: usize = 64 << 10;
-const DELIMITERS: [u8; 4] = *b",;\t|";
 /// Read after the input as a row of its own. If it turns up inside a cell, a quote was left open.
 const END_MARK: &str = "\0end\0";
 
@@ -48,26 +47,6 @@ pub struct Table<'a> {
     /// The columns without a name that hold a value within [`MAX_HEADER_BYTES`].
     unnamed_in_use: Vec<Column>,
 }
-
-struct Layout {
-    name: String,
-    titles: Vec<String>,
-    header: Vec<String>,
-    delimiter: u8,
-    /// Whether the first column is one in which a value may begin with `#`.
-    has_labels_first: bool,
-}
-
-/// What makes a line the header.
-#[derive(Clone, Copy, PartialEq)]
-enum Naming {
-    All,
-    Any,
-}
-
-/// A column's position, from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Column(pub usize);
 
 impl<'a> Table<'a> {
     /// Opens a file. Its header is the first line that names every `required` column.
@@ -98,7 +77,7 @@ impl<'a> Table<'a> {
             );
         }
         layout.header.truncate(MAX_COLUMNS);
-        let unnamed_in_use = layout.unnamed_in_use(&start[header_end..], newline);
+        let unnamed_in_use = unnamed_in_use(&layout, &start[header_end..], newline);
         let rest = Cursor::new(start.split_off(header_end)).chain(source);
         let end = Cursor::new([&[newline], END_MARK.as_bytes(), &[newline]].concat());
         let source: Box<dyn Read + Send> = Box::new(rest.chain(end));
@@ -119,6 +98,11 @@ impl<'a> Table<'a> {
     /// The column with this name, whatever its case, spaces, hyphens and underscores.
     pub fn column(&self, name: &str) -> Option<Column> {
         self.header().iter().position(|cell| same_name(cell, name)).map(Column)
+    }
+
+    /// The position of each of `names`. One that the file lacks lies past every row's end, so it reads as empty.
+    pub fn columns<const N: usize>(&self, names: [&str; N]) -> [Column; N] {
+        names.map(|name| self.column(name).unwrap_or(Column(usize::MAX)))
     }
 
     /// Like [`Table::column`], with an error if there is none.
@@ -180,7 +164,7 @@ impl<'a> Table<'a> {
             if all.strip_suffix(['\n', '\r']).is_some_and(|all| all.ends_with(END_MARK)) {
                 return Err(self.layout.error(first_line, "a quote (\") is opened and never closed"));
             }
-            if !trim(all).is_empty() {
+            if !all.trim().is_empty() {
                 return self.record_at(line).check_width().map(|()| Some(line));
             }
         }
@@ -193,73 +177,19 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Layout {
-    /// Finds the header in the start of a file. Also returns the offset of what follows it.
-    fn find(start: &[u8], newline: u8, name: &str, required: &[&str], naming: Naming) -> Result<(Self, usize)> {
-        let mut titles = Vec::new();
-        let mut end = 0;
-        let mut nearest: Option<(usize, Vec<&str>)> = None;
-        for line in start.split_inclusive(|&byte| byte == newline) {
-            end += line.len();
-            let line = String::from_utf8_lossy(line);
-            let squeezed: String = significant(&line).collect();
-            // Splitting is slow, and most lines of a file without a header name no column.
-            let names_any = required.iter().any(|name| squeezed.contains(&significant(name).collect::<String>()));
-            for delimiter in DELIMITERS.into_iter().filter(|_| names_any) {
-                let header = split(&line, delimiter, newline);
-                let mut missing = required.to_vec();
-                missing.retain(|name| !header.iter().any(|cell| same_name(cell, name)));
-                if missing.is_empty() || (naming == Naming::Any && missing.len() < required.len()) {
-                    let layout = Self { name: name.to_owned(), titles, header, delimiter, has_labels_first: false };
-                    return Ok((layout.without_twins()?, end));
-                }
-                if missing.len() < nearest.as_ref().map_or(required.len(), |(_, fewest)| fewest.len()) {
-                    nearest = Some((titles.len() + 1, missing));
-                }
-            }
-            titles.push(line.trim_end().to_owned());
+/// The columns without a name that hold a value in `rows`, as the index that pandas writes does.
+fn unnamed_in_use(layout: &Layout, rows: &[u8], newline: u8) -> Vec<Column> {
+    let mut unused: Vec<_> = (0..layout.header.len()).filter(|&index| layout.header[index].is_empty()).collect();
+    let mut in_use = Vec::new();
+    for row in dialect(layout.delimiter, newline).from_reader(rows).into_records().flatten() {
+        if unused.is_empty() {
+            break;
         }
-        let wanted = required.join(if naming == Naming::Any { " or " } else { ", " });
-        Err(Error::Invalid(match nearest {
-            Some((line, missing)) => {
-                format!("{name}, line {line}: the header lacks {}; it needs {wanted}", missing.join(", "))
-            }
-            None if start.trim_ascii().is_empty() => format!("{name} is empty; it needs a header with {wanted}"),
-            None => format!("{name} has no header with the columns {wanted}; it must be a CSV file, saved as UTF-8"),
-        }))
+        let record = Record { cells: &row, layout, line: 0 };
+        let has_value = |index: &mut usize| !record.is_comment() && !record.get(Column(*index)).is_empty();
+        in_use.extend(unused.extract_if(.., has_value).map(Column));
     }
-
-    /// The columns without a name that hold a value in `rows`, as the index that pandas writes does.
-    fn unnamed_in_use(&self, rows: &[u8], newline: u8) -> Vec<Column> {
-        let mut unused: Vec<_> = (0..self.header.len()).filter(|&index| self.header[index].is_empty()).collect();
-        let mut in_use = Vec::new();
-        for row in dialect(self.delimiter, newline).from_reader(rows).into_records().flatten() {
-            if unused.is_empty() {
-                break;
-            }
-            let record = Record { cells: &row, layout: self, line: 0 };
-            let has_value = |index: &mut usize| !record.is_comment() && !record.get(Column(*index)).is_empty();
-            in_use.extend(unused.extract_if(.., has_value).map(Column));
-        }
-        in_use
-    }
-
-    fn without_twins(self) -> Result<Self> {
-        let mut seen = HashSet::new();
-        match self.header.iter().find(|name| !name.is_empty() && !seen.insert(significant(name).collect::<String>())) {
-            Some(name) => Err(self.error(self.line(), format!("there are two columns named {name}"))),
-            None => Ok(self),
-        }
-    }
-
-    /// The header's line, from 1.
-    fn line(&self) -> u64 {
-        self.titles.len() as u64 + 1
-    }
-
-    fn error(&self, line: u64, problem: impl Display) -> Error {
-        Error::Invalid(format!("{}, line {line}: {problem}", self.name))
-    }
+    in_use
 }
 
 /// Rows of cells as the text of a CSV file.
@@ -269,25 +199,4 @@ pub(crate) fn to_csv<R: IntoIterator<Item: AsRef<[u8]>>>(rows: impl IntoIterator
         writer.write_record(row).expect("writing to memory cannot fail");
     }
     writer.into_inner().expect("writing to memory cannot fail")
-}
-
-fn dialect(delimiter: u8, newline: u8) -> csv::ReaderBuilder {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(delimiter).terminator(csv::Terminator::Any(newline));
-    builder
-}
-
-fn split(line: &str, delimiter: u8, newline: u8) -> Vec<String> {
-    let record = dialect(delimiter, newline).from_reader(line.as_bytes()).into_records().flatten().next();
-    record.iter().flatten().map(|cell| cell.trim().to_owned()).collect()
-}
-
-/// The characters of a column's name that tell it from others.
-fn significant(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|&c| !c.is_whitespace() && !"_-\"".contains(c)).flat_map(char::to_lowercase)
-}
-
-/// Whether two names stand for the same column.
-pub fn same_name(a: &str, b: &str) -> bool {
-    significant(a).eq(significant(b))
 }

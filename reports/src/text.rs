@@ -8,6 +8,11 @@ pub fn plain(text: &str) -> String {
     text.split(steers).filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
+/// The same for a path.
+pub fn plain_path(path: &std::path::Path) -> String {
+    plain(&path.to_string_lossy())
+}
+
 /// The lines as one text. Each is made plain here, so that no caller can forget to.
 pub(crate) fn plain_lines(lines: &[String]) -> String {
     lines.iter().map(|line| plain(line) + "\n").collect()
@@ -29,4 +34,10 @@ pub(crate) fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Stri
 /// The words with one plain space between them, whichever kind an editor has put there.
 pub(crate) fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The fewest digits that read back as `value`, with an exponent if it is tiny or huge.
+pub fn number(value: f32) -> String {
+    let text = format!("{value:?}");
+    text.strip_suffix(".0").unwrap_or(&text).to_owned()
 }

@@ -87,7 +87,8 @@ impl Toolchain {
     }
 
     pub fn clippy(&self) -> Result<()> {
-        let packages = ["--package=fogcheck-probe", "--package=fogcheck-exec", "--package=fogcheck"];
+        let packages =
+            ["fogcheck", "fogcheck-backends", "fogcheck-exec", "fogcheck-probe"].map(|it| format!("--package={it}"));
         run(self.cargo("clippy")?.args(packages).args(["--no-default-features", "--no-deps", "--", "-D", "warnings"]))
     }
 

@@ -10,7 +10,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use fogcheck_protocol::{Device, Reply, Request, VERSION, WireError, encode, read_message};
 
 use crate::process::{DRAIN_TIME, Process};
-use crate::{Deadline, Mishap, checked_device, printable};
+use crate::{Deadline, DriverError, checked_device, printable};
 
 /// How long a program gets to tidy up once its input has ended.
 const EXIT_TIME: Duration = Duration::from_secs(1);
@@ -28,8 +28,8 @@ struct Incoming {
 }
 
 /// The error for a program that breaks the protocol. Its other answers can't be trusted, so the run ends.
-pub fn breach(cause: anyhow::Error) -> Mishap {
-    Mishap::Fatal(cause.context("the program broke the protocol"))
+pub fn breach(cause: anyhow::Error) -> DriverError {
+    DriverError::Fatal(cause.context("the program broke the protocol"))
 }
 
 impl Connection {
@@ -49,7 +49,7 @@ impl Connection {
         checked_device(device)
     }
 
-    pub fn ask(&mut self, request: &Request, timeout: Duration) -> Result<Reply, Mishap> {
+    pub fn ask(&mut self, request: &Request, timeout: Duration) -> Result<Reply, DriverError> {
         if let Ok(unasked) = self.replies.try_recv() {
             self.interpret(Some(unasked))?;
             return Err(too_much());
@@ -61,7 +61,7 @@ impl Connection {
         self.receive(timeout)
     }
 
-    fn receive(&mut self, timeout: Duration) -> Result<Reply, Mishap> {
+    fn receive(&mut self, timeout: Duration) -> Result<Reply, DriverError> {
         let mut deadline = Deadline::after(timeout);
         let incoming = loop {
             match self.replies.recv_timeout(Deadline::STEP) {
@@ -72,7 +72,7 @@ impl Connection {
                 Err(RecvTimeoutError::Timeout) if !deadline.has_passed() => {}
                 Err(RecvTimeoutError::Timeout) => {
                     let event = format!("it gave no answer within {} s (see --timeout)", timeout.as_secs_f64());
-                    return Err(Mishap::Timeout(self.process.stop_and_explain(&event)));
+                    return Err(DriverError::Timeout(self.process.stop_and_explain(&event)));
                 }
                 incoming => break incoming.ok(),
             }
@@ -81,12 +81,12 @@ impl Connection {
     }
 
     /// `None` stands for the end of the program's output.
-    fn interpret(&mut self, incoming: Option<Incoming>) -> Result<Reply, Mishap> {
+    fn interpret(&mut self, incoming: Option<Incoming>) -> Result<Reply, DriverError> {
         let Some(Incoming { reply, has_surplus }) = incoming else {
             return Err(self.death("without an answer"));
         };
         match reply {
-            Ok(Reply::Error(reason)) => Err(Mishap::Refused(self.process.stop_and_explain(&printable(&reason)))),
+            Ok(Reply::Error(reason)) => Err(DriverError::Refused(self.process.stop_and_explain(&printable(&reason)))),
             Ok(Reply::Pixels(_) | Reply::Values(_)) if has_surplus => Err(too_much()),
             Ok(reply) => Ok(reply),
             Err(WireError::CutShort | WireError::Io(_)) => Err(self.death("in the middle of an answer")),
@@ -94,12 +94,12 @@ impl Connection {
         }
     }
 
-    fn death(&mut self, when: &str) -> Mishap {
+    fn death(&mut self, when: &str) -> DriverError {
         let event = match self.process.exit_within(EXIT_TIME) {
             Some(status) => format!("it ended {when} ({status})"),
             None => format!("it closed its output {when}"),
         };
-        Mishap::Crash(self.process.stop_and_explain(&event))
+        DriverError::Crash(self.process.stop_and_explain(&event))
     }
 }
 
@@ -110,7 +110,7 @@ impl Drop for Connection {
     }
 }
 
-fn too_much() -> Mishap {
+fn too_much() -> DriverError {
     breach(anyhow!("it wrote more than one line for a request (logs belong on standard error)"))
 }
 

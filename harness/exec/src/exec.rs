@@ -12,8 +12,8 @@ use fogcheck_oracle::{Attenuation, Blend, Fog, FogMode, Formula, Pixel, Scene, S
 use fogcheck_protocol::{Device, Reply, Request};
 
 use crate::connection::{Connection, breach};
-use crate::process::{Care, Process};
-use crate::{Mishap, check_pixels};
+use crate::process::{Process, SpawnOptions};
+use crate::{DriverError, check_pixels};
 
 /// How long a driver may take over one request, unless the user says otherwise.
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -21,8 +21,8 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// The probe's first start compiles shaders and fills caches, so a short time limit for draws does not apply to it.
 pub const LEAST_START_TIME: Duration = Duration::from_secs(30);
 
-/// After this many mishaps in a row, the program has to show that it can still do anything.
-const MISHAPS_BEFORE_DOUBT: u32 = 3;
+/// After this many errors in a row, the program has to show that it can still do anything.
+const ERRORS_BEFORE_DOUBT: u32 = 3;
 
 /// How to start a program, and how long to wait for it.
 pub struct Launcher {
@@ -40,7 +40,7 @@ pub struct Exec {
 
 struct State {
     connection: Option<Connection>,
-    /// How many more mishaps it takes to doubt the program. One that has never answered is doubted at once.
+    /// How many more errors it takes to doubt the program. One that has never answered is doubted at once.
     credit: u32,
 }
 
@@ -51,7 +51,7 @@ impl Exec {
         let spawn = Box::new(move || {
             let mut command = Command::new(&program);
             command.args(&args);
-            Process::spawn(command, Care { log: log.as_ref(), ..Care::default() })
+            Process::spawn(command, SpawnOptions { log: log.as_ref(), ..SpawnOptions::default() })
                 .with_context(|| format!("can't run the program {}", program.display()))
         });
         Self::launch(Launcher { spawn, start_timeout: timeout, timeout })
@@ -66,7 +66,7 @@ impl Exec {
         &self.device
     }
 
-    pub fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, Mishap> {
+    pub fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, DriverError> {
         let Reply::Pixels(pixels) = self.ask(&Request::Draw(scenes.into()))? else {
             return Err(breach(anyhow!("it did not answer `draw` with `pixels`")));
         };
@@ -74,7 +74,7 @@ impl Exec {
         Ok(pixels)
     }
 
-    pub fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, Mishap> {
+    pub fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, DriverError> {
         match self.ask(&Request::evaluate(formula, inputs))? {
             Reply::Values(bits) if bits.len() == inputs.len() => Ok(bits.into_iter().map(f32::from_bits).collect()),
             Reply::Values(bits) => Err(breach(anyhow!("it gave {} values for {} inputs", bits.len(), inputs.len()))),
@@ -82,23 +82,23 @@ impl Exec {
         }
     }
 
-    fn ask(&self, request: &Request) -> Result<Reply, Mishap> {
+    fn ask(&self, request: &Request) -> Result<Reply, DriverError> {
         let mut state = self.state.lock().expect("no holder panics");
         let reply = self.ask_once(&mut state.connection, request);
         match reply {
-            Ok(_) => state.credit = MISHAPS_BEFORE_DOUBT,
-            Err(Mishap::Fatal(_)) => {}
+            Ok(_) => state.credit = ERRORS_BEFORE_DOUBT,
+            Err(DriverError::Fatal(_)) => {}
             Err(_) if state.credit > 1 => state.credit -= 1,
             Err(_) => {
                 self.prove_alive(&mut state.connection)?;
-                state.credit = MISHAPS_BEFORE_DOUBT;
+                state.credit = ERRORS_BEFORE_DOUBT;
             }
         }
         reply
     }
 
-    /// Leaves `slot` empty after a mishap, so that the next call starts the program again.
-    fn ask_once(&self, slot: &mut Option<Connection>, request: &Request) -> Result<Reply, Mishap> {
+    /// Leaves `slot` empty after an error, so that the next call starts the program again.
+    fn ask_once(&self, slot: &mut Option<Connection>, request: &Request) -> Result<Reply, DriverError> {
         let mut connection = match slot.take() {
             Some(connection) => connection,
             // A driver that has just crashed may well stumble once more.
@@ -122,7 +122,7 @@ impl Exec {
         let (request, task) = simplest_request(&self.device);
         let reply = match self.ask_once(slot, &request) {
             // A crash is quick, so a driver that crashes now and then gets a second chance.
-            Err(Mishap::Crash(_) | Mishap::Refused(_)) => self.ask_once(slot, &request),
+            Err(DriverError::Crash(_) | DriverError::Refused(_)) => self.ask_once(slot, &request),
             reply => reply,
         };
         reply.map(drop).with_context(|| format!("the driver can't {task}"))

@@ -1,12 +1,13 @@
 //! What the requests that hang a driver have in common. Each hang costs the whole time limit, so their like is left out.
 
 use std::collections::HashSet;
+use std::sync::Mutex;
 
-use fogcheck_oracle::scene::{LightType, StateRoute, VertexType};
+use fogcheck_oracle::scene::{LightType, StateRoute, Topology, VertexType};
 use fogcheck_oracle::{FogMode, Scene, Source, TargetFormat};
 
-/// Fewer hangs than this have too much in common by chance.
-const HANGS_FOR_A_PATTERN: usize = 3;
+use crate::DriverError;
+
 /// After this many hangs, whatever their cause, nothing more is drawn.
 const MOST_HANGS: usize = 12;
 
@@ -35,7 +36,7 @@ const TRAITS: [Trait; 24] = [
     ("frame-buffer blending", |scene| scene.state.blend.alpha_blend.is_some()),
     ("flat shading", |scene| scene.state.raster.flat_shading),
     ("a depth bias", |scene| scene.state.raster.depth_bias != 0.0),
-    ("points or lines", |scene| scene.geometry.vertices.len() < 3),
+    ("points or lines", |scene| scene.geometry.topology != Topology::TriangleList),
     ("a state block", |scene| scene.route.set_by != StateRoute::Calls),
     ("a float target", |scene| matches!(scene.state.target, TargetFormat::A16B16G16R16F | TargetFormat::A32B32G32R32F)),
 ];
@@ -51,36 +52,43 @@ fn traits_of(scenes: &[Scene]) -> Traits {
     traits
 }
 
-/// The requests that a driver has answered and hung on so far. One for single formulas has no scenes.
+/// Keeps a driver, in all of its processes, from the like of what it has hung on.
 #[derive(Default)]
-pub struct Hangs {
+pub struct Hangs(Mutex<History>);
+
+impl Hangs {
+    /// Makes the `call` that draws `scenes`, unless it is likely to hang. A call for single formulas has no scenes.
+    pub fn guard<T>(&self, scenes: &[Scene], call: impl FnOnce() -> Result<T, DriverError>) -> Result<T, DriverError> {
+        let (history, traits) = (|| self.0.lock().expect("no holder panics"), traits_of(scenes));
+        if let Some(reason) = history().reason_to_leave_out(traits) {
+            return Err(DriverError::NotDrawn(reason));
+        }
+        let answer = call();
+        match answer {
+            Ok(_) => _ = history().answered.insert(traits),
+            Err(DriverError::Timeout(_)) => history().hung.push(traits),
+            Err(_) => {}
+        }
+        answer
+    }
+}
+
+#[derive(Default)]
+struct History {
     hung: Vec<Traits>,
     answered: HashSet<Traits>,
 }
 
-impl Hangs {
-    pub fn note_answer(&mut self, scenes: &[Scene]) {
-        self.answered.insert(traits_of(scenes));
-    }
-
-    pub fn note_hang(&mut self, scenes: &[Scene]) {
-        self.hung.push(traits_of(scenes));
-    }
-
-    /// Why the driver should not be given these scenes.
-    pub fn reason_to_leave_out(&self, scenes: &[Scene]) -> Option<String> {
-        if self.hung.len() < HANGS_FOR_A_PATTERN {
-            return None;
-        }
-        let traits = traits_of(scenes);
+impl History {
+    fn reason_to_leave_out(&self, traits: Traits) -> Option<String> {
         if let Some(pattern) = self.patterns().into_iter().find(|pattern| traits & pattern == *pattern) {
             return Some(format!("not drawn, as the driver hung on every request with {}", names(pattern)));
         }
         (self.hung.len() >= MOST_HANGS).then(|| format!("not drawn, as the driver had hung {MOST_HANGS} times"))
     }
 
-    /// For each three hangs, all that they share, unless the driver has answered a request with all of it. The most
-    /// general come first.
+    /// For each three hangs, all that they share, unless the driver has answered a request with all of it. Fewer have too
+    /// much in common by chance. The most general come first.
     fn patterns(&self) -> Vec<Traits> {
         let mut patterns = Vec::new();
         for (third, c) in self.hung.iter().enumerate() {

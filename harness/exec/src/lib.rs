@@ -4,18 +4,18 @@
 
 mod answer;
 mod connection;
+mod error;
 mod exec;
 mod hangs;
-mod mishap;
 pub mod process;
 mod record;
 mod text;
 mod wait;
 
 pub use answer::{check_pixels, checked_device};
+pub use error::DriverError;
 pub use exec::{DEFAULT_TIMEOUT, Exec, LEAST_START_TIME, Launcher};
 pub use hangs::Hangs;
-pub use mishap::Mishap;
 pub use record::{Recorded, record_capture};
 pub use text::{printable, tell};
 pub use wait::{Deadline, poll};

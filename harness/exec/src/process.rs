@@ -3,6 +3,7 @@
 #[cfg_attr(unix, path = "process/guard_unix.rs")]
 #[cfg_attr(windows, path = "process/guard_windows.rs")]
 mod guard;
+mod options;
 mod stderr;
 
 use std::fs::File;
@@ -11,23 +12,13 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use guard::Guard;
+pub use options::SpawnOptions;
 use stderr::Stderr;
 
 use crate::poll;
 
 /// How long a pipe may stay open after its writers were killed. One that outlasts this has a writer that got away.
 pub const DRAIN_TIME: Duration = Duration::from_millis(500);
-
-/// What to do for a child besides starting it.
-#[derive(Clone, Copy, Default)]
-pub struct Care<'a> {
-    /// Also end the descendants that detach themselves, as Wine's do. Only for a child that shares none of them.
-    pub ends_daemons: bool,
-    /// A locked file, which stays locked until the last process has ended.
-    pub lock: Option<&'a File>,
-    /// A file that gets all of the child's standard error.
-    pub log: Option<&'a File>,
-}
 
 /// A running program with its descendants. Dropping it ends them all.
 pub struct Process {
@@ -37,10 +28,10 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(mut command: Command, care: Care) -> io::Result<Self> {
-        let log = care.log.map(File::try_clone).transpose()?;
+    pub fn spawn(mut command: Command, options: SpawnOptions) -> io::Result<Self> {
+        let log = options.log.map(File::try_clone).transpose()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (guard, mut child) = Guard::spawn(command, care)?;
+        let (guard, mut child) = Guard::spawn(command, options)?;
         let stderr = Stderr::follow(child.stderr.take().expect("standard error is piped"), log);
         Ok(Self { child, guard: Some(guard), stderr })
     }

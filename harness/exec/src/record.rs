@@ -10,7 +10,7 @@ use fogcheck_protocol::{
     Answer, CaptureReader, CaptureWriter, Device, Drawn, NamedScenes, pixels_by_scene, read_scenes,
 };
 
-use crate::{Hangs, Mishap, tell};
+use crate::{DriverError, Hangs, tell};
 
 /// What [`record_capture`] did.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub fn record_capture(
     scenes: &Path,
     capture: &Path,
     device: &Device,
-    draw: impl FnMut(&[Scene]) -> Result<Vec<Pixel>, Mishap>,
+    draw: impl FnMut(&[Scene]) -> Result<Vec<Pixel>, DriverError>,
 ) -> anyhow::Result<Recorded> {
     let read = || anyhow::Ok(read_scenes(&mut BufReader::new(File::open(scenes)?))?);
     let (origin, requests) = read().with_context(|| format!("can't read the scenes file {}", scenes.display()))?;
@@ -78,7 +78,7 @@ struct Recorder<F> {
     hangs: Hangs,
 }
 
-impl<F: FnMut(&[Scene]) -> Result<Vec<Pixel>, Mishap>> Recorder<F> {
+impl<F: FnMut(&[Scene]) -> Result<Vec<Pixel>, DriverError>> Recorder<F> {
     /// Nothing here knows which cases fail, so each is drawn in every way that a live run draws a failing one.
     fn answer<'a>(&mut self, request: &'a NamedScenes) -> anyhow::Result<Answer<'a>> {
         let scenes = &request.scenes[..];
@@ -102,26 +102,19 @@ impl<F: FnMut(&[Scene]) -> Result<Vec<Pixel>, Mishap>> Recorder<F> {
     }
 
     fn draw(&mut self, name: &str, scenes: &[Scene]) -> anyhow::Result<Drawn> {
-        if let Some(reason) = self.hangs.reason_to_leave_out(scenes) {
-            return Ok(Drawn::NotDrawn(reason));
-        }
-        Ok(match (self.draw)(scenes) {
-            Ok(pixels) => {
-                self.hangs.note_answer(scenes);
-                Drawn::Pixels(pixels)
-            }
-            Err(Mishap::Timeout(reason)) => {
+        Ok(match self.hangs.guard(scenes, || (self.draw)(scenes)) {
+            Ok(pixels) => Drawn::Pixels(pixels),
+            Err(DriverError::Timeout(reason)) => {
                 tell(format!("The driver hung on {name}. Going on."));
-                self.hangs.note_hang(scenes);
                 Drawn::Timeout(reason)
             }
-            Err(Mishap::Crash(reason)) => {
+            Err(DriverError::Crash(reason)) => {
                 tell(format!("The driver crashed on {name}. Going on."));
                 Drawn::Crash(reason)
             }
-            Err(Mishap::Refused(reason)) => Drawn::Error(reason),
-            Err(Mishap::NotDrawn(reason)) => Drawn::NotDrawn(reason),
-            Err(Mishap::Fatal(error)) => return Err(error),
+            Err(DriverError::Refused(reason)) => Drawn::Error(reason),
+            Err(DriverError::NotDrawn(reason)) => Drawn::NotDrawn(reason),
+            Err(DriverError::Fatal(error)) => return Err(error),
         })
     }
 }

@@ -20,7 +20,7 @@ use crate::{Device, FileError, NamedScenes, Origin};
 pub const CAPTURE_FILE_NAME: &str = "fogcheck-capture.jsonl.gz";
 
 /// In version 1 an answer has no scenes, and only `pixels` or an `error`.
-pub const CAPTURE_VERSION: u32 = 2;
+const CAPTURE_VERSION: u32 = 2;
 
 /// The first byte of a gzip file, which no JSON text starts with.
 const GZIP_MARK: u8 = 0x1f;
@@ -153,12 +153,4 @@ impl CaptureWriter {
         self.file.write_all(&line)?;
         self.file.sync_data()
     }
-}
-
-/// Pairs each scene with its share of `pixels`, for as long as they last.
-pub fn pixels_by_scene<'a>(
-    scenes: &'a [Scene],
-    mut pixels: &'a [Pixel],
-) -> impl Iterator<Item = (&'a Scene, &'a [Pixel])> {
-    scenes.iter().map_while(move |scene| Some((scene, pixels.split_off(..scene.sample_area().area())?)))
 }

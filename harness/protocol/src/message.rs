@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 pub const VERSION: u32 = 1;
 
+/// The environment variable that names a folder for the probe's temporary files, in place of the system's.
+pub const TEMP_VARIABLE: &str = "FOGCHECK_TEMP";
+
 /// The most samples in one `draw` request. Their pixels take 64 MiB, and no longer reply would fit on a line.
 const MOST_SAMPLES: usize = 1 << 22;
 
@@ -71,4 +74,12 @@ pub fn check_request(scenes: &[Scene]) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// Pairs each scene with its share of `pixels`, for as long as they last.
+pub fn pixels_by_scene<'a>(
+    scenes: &'a [Scene],
+    mut pixels: &'a [Pixel],
+) -> impl Iterator<Item = (&'a Scene, &'a [Pixel])> {
+    scenes.iter().map_while(move |scene| Some((scene, pixels.split_off(..scene.sample_area().area())?)))
 }

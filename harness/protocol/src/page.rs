@@ -1,12 +1,12 @@
 //! Which scenes of a sequence can share one render target and one readback.
 
-use std::collections::BTreeMap;
-
 use fogcheck_oracle::scene::Rect;
 use fogcheck_oracle::{Scene, TargetFormat};
 
 /// Targets come in multiples of this size, so that a backend needs few of them.
 const SIZE_STEP: u32 = 256;
+/// Each scene is held against those before it on its page, so their number needs a limit.
+const MOST_SCENES: usize = 2048;
 
 /// Consecutive scenes that fit on one target without touching each other.
 #[derive(Clone, Copy, Debug)]
@@ -20,39 +20,20 @@ pub struct Page<'a> {
 /// Splits `scenes` into pages, in order.
 pub fn pages(mut scenes: &[Scene]) -> impl Iterator<Item = Page<'_>> {
     std::iter::from_fn(move || {
-        let first = scenes.first()?;
-        let mut taken = Taken::default();
-        taken.claim(first.state.viewport);
-        let joins_the_page = |scene: &&Scene| {
-            scene.state.target == first.state.target
-                && scene.state.second_target == first.state.second_target
-                && !scene.state.transforms.projection_never_set
-                && taken.claim(scene.state.viewport)
-        };
-        let (page, rest) = scenes.split_at(1 + scenes[1..].iter().take_while(joins_the_page).count());
-        scenes = rest;
-        let extent = page.iter().map(|scene| scene.state.viewport.right().max(scene.state.viewport.bottom())).max()?;
-        Some(Page { format: first.state.target, size: extent.next_multiple_of(SIZE_STEP), scenes: page })
+        let first = &scenes.first()?.state;
+        let mut taken = vec![first.viewport];
+        for Scene { state, .. } in scenes.iter().take(MOST_SCENES).skip(1) {
+            let is_alike = state.target == first.target && state.second_target == first.second_target;
+            if !is_alike || state.transforms.projection_never_set || taken.iter().any(|&it| overlap(it, state.viewport))
+            {
+                break;
+            }
+            taken.push(state.viewport);
+        }
+        let extent = taken.iter().map(|viewport| viewport.right().max(viewport.bottom())).max()?;
+        let size = extent.next_multiple_of(SIZE_STEP);
+        Some(Page { format: first.target, size, scenes: scenes.split_off(..taken.len())? })
     })
-}
-
-/// The viewports on a page, by the squares of a grid that they touch, so that each meets only its neighbours.
-#[derive(Default)]
-struct Taken(BTreeMap<[u32; 2], Vec<Rect>>);
-
-impl Taken {
-    const SQUARE: u32 = 32;
-
-    /// Adds a viewport, and tells whether its place was free.
-    fn claim(&mut self, place: Rect) -> bool {
-        let span = |start: u32, end: u32| start / Self::SQUARE..end.div_ceil(Self::SQUARE);
-        span(place.y, place.bottom()).flat_map(|y| span(place.x, place.right()).map(move |x| [x, y])).all(|square| {
-            let neighbours = self.0.entry(square).or_default();
-            let is_free = !neighbours.iter().any(|&other| overlap(other, place));
-            neighbours.push(place);
-            is_free
-        })
-    }
 }
 
 fn overlap(a: Rect, b: Rect) -> bool {

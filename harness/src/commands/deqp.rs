@@ -7,13 +7,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use fogcheck_cases::{SUITE_VERSION, suite};
+use fogcheck_files::output::check_apart;
 use fogcheck_oracle::Profile;
-use fogcheck_reports::{Row, Status, plain};
+use fogcheck_reports::{Row, Setup, Status, plain};
+use fogcheck_runner::Runner;
 
-use super::print;
-use crate::backend::Options;
-use crate::output::check_apart;
-use crate::runner::Runner;
+use super::backend_flags::BackendFlags;
+use super::terminal::print;
+use crate::check::check;
 
 const FLAGS: [&str; 3] = ["--deqp-case", "--deqp-caselist-file", "--deqp-log-filename"];
 const MAX_LIST_BYTES: usize = 64 << 20;
@@ -34,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "fp32")]
     profile: Profile,
     #[command(flatten)]
-    backend: Options,
+    backend: BackendFlags,
 }
 
 /// deqp-runner adds its flags after the user's words, even after `-- PROGRAM`, and names no command. This puts the
@@ -67,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let mut names = args.deqp_case;
     if let Some(path) = &args.deqp_caselist_file {
-        let (list, _) = crate::input::read_text(path, MAX_LIST_BYTES)?;
+        let (list, _) = fogcheck_files::input::read_text(path, MAX_LIST_BYTES)?;
         names.extend(list.split_whitespace().map(String::from));
     }
     names.retain(|name| !name.is_empty());
@@ -75,14 +76,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (suite, backend) = (suite(), args.backend.open()?);
     let (device, mut runner) = (backend.device(), Runner::start(&*backend, args.profile)?);
     // A case that was left out would pass for one that is not supported.
-    runner.keeps_going = true;
+    runner.keep_going(true);
     let (mut log, mut has_failed) = (String::new(), false);
     print(format!("dEQP Core fogcheck-{} (suite {SUITE_VERSION}) starting..\n", env!("CARGO_PKG_VERSION")))?;
     for name in &names {
         // The runner blames a crash or a hang on the last case that was announced.
         print(format!("\nTest case '{}'..\n", plain(name)))?;
         let (word, text) = match (suite.iter().find(|case| case.name == *name), name.split_once(".info.")) {
-            (Some(case), _) => verdict(&runner.check(case)?.row),
+            (Some(case), _) => verdict(&check(&runner, Setup::default(), &[case], || ())?.rows[0]),
             (None, Some((_, "renderer"))) => ("Pass", device.name.clone()),
             (None, Some((_, "version"))) => ("Pass", device.driver.clone()),
             (None, Some((_, "extensions"))) => ("Pass", String::new()),
@@ -110,7 +111,7 @@ fn verdict(row: &Row) -> (&'static str, String) {
     };
     let failure = (row.failed_samples > 0)
         .then(|| format!("{} of {} samples, rule {}", row.failed_samples, row.samples, row.rule));
-    let parts = [row.status.name(), &failure.unwrap_or_default(), &row.fault, &row.detail];
+    let parts = [row.status.name(), &failure.unwrap_or_default(), &row.fault.to_string(), &row.detail];
     (word, parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": "))
 }
 

@@ -37,6 +37,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             comparison.csv()
         }
     };
-    super::print(output).context("can't write the diff")?;
+    super::terminal::print(output).context("can't write the diff")?;
     Ok(ExitCode::from(u8::from(comparison.has_regressions())))
 }

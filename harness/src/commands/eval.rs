@@ -8,12 +8,11 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{anyhow, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fogcheck_oracle::{Formula, FormulaKind, OlderDevice, Profile};
+use anyhow::ensure;
+use fogcheck_oracle::{FormulaKind, OlderDevice, Profile};
 
-use super::formula_flags::{self, AttenuationFlags, BlendFlags, FogFlags, SpotFlags};
-use crate::formula_table::Cells;
+use super::formula_flags::{AttenuationFlags, BlendFlags, FogFlags, SpotFlags};
+use super::terminal::one_of;
 
 /// Print the reference value and the accepted interval of a formula, or the way to a scene's pixel
 #[derive(clap::Args)]
@@ -79,14 +78,8 @@ struct Source {
     #[arg(value_name = "FILE.csv")]
     file: Option<PathBuf>,
     /// Follow a device from before Direct3D 9
-    #[arg(long, value_name = "NAME", value_parser = device_parser())]
+    #[arg(long, value_name = "NAME", value_parser = one_of(&OlderDevice::ALL, OlderDevice::name))]
     device: Option<OlderDevice>,
-}
-
-fn device_parser() -> impl TypedValueParser<Value = OlderDevice> {
-    let named =
-        |name: String| OlderDevice::ALL.into_iter().find(|device| device.name() == name).ok_or("no such device");
-    PossibleValuesParser::new(OlderDevice::ALL.map(OlderDevice::name)).try_map(named)
 }
 
 pub fn run(Args { stage, profile }: Args) -> anyhow::Result<ExitCode> {
@@ -117,16 +110,4 @@ pub fn run(Args { stage, profile }: Args) -> anyhow::Result<ExitCode> {
         Err(error) if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe) => Ok(ExitCode::SUCCESS),
         printed => printed.map(|()| ExitCode::SUCCESS),
     }
-}
-
-/// The formula and the input that flags describe.
-fn parse_flags(kind: FormulaKind, cells: &Cells, device: Option<OlderDevice>) -> anyhow::Result<(Formula, f32)> {
-    let (formula, input) = formula_flags::parse(kind, cells)?;
-    check_support(device, &formula).map_err(|problem| anyhow!(problem))?;
-    Ok((formula, input))
-}
-
-fn check_support(device: Option<OlderDevice>, formula: &Formula) -> Result<(), &'static str> {
-    let is_supported = device.is_none_or(|device| device.supports(formula));
-    if is_supported { Ok(()) } else { Err("exp and exp2 are unsupported at the vertex stage of this --device") }
 }

@@ -1,17 +1,17 @@
 //! `fogcheck explain`: what a case checks, what a rule says, or what a fault is.
 
-use std::path::MAIN_SEPARATOR;
 use std::process::ExitCode;
 
 use anyhow::Context;
+use fogcheck_backends::software::Fault;
 use fogcheck_cases::{Case, Work, suite};
-use fogcheck_oracle::{Expectation, Member, Outcome, Quirk, Rule, Set, Setting};
+use fogcheck_files::scene_file;
+use fogcheck_oracle::{Expectation, Member, Quirk, Rule, Set, Setting};
 use fogcheck_reports::plain;
 
-use super::print;
-use crate::backend::software::Fault;
-use crate::runner::describe_inputs;
-use crate::scene_file;
+use super::terminal::print;
+use crate::report::scene_inputs;
+use crate::repro::is_judged;
 use crate::selection::one_case;
 
 /// Say what a case checks and why; or what a rule says, or what a fault is
@@ -65,18 +65,6 @@ fn describe_rule(rule: Rule) -> String {
     text
 }
 
-/// Whether a run could fail the case for this pixel.
-pub fn is_judged(case: &Case, expectation: &Expectation, at: [u32; 2]) -> bool {
-    case.rule.grade.is_settled()
-        && expectation.judge(at, expectation.sample(at).reference).outcome != Outcome::Undecided
-}
-
-/// A path as one word of a shell's command.
-fn shell_word(path: &str) -> String {
-    let is_harmless = |c: char| c.is_alphanumeric() || c == MAIN_SEPARATOR || "._-/:".contains(c);
-    if path.chars().all(is_harmless) { path.into() } else { format!("'{}'", plain(path).replace('\'', r"'\''")) }
-}
-
 /// `given` is the case's name, or the path of its file.
 fn describe_case(case: &Case, given: &str) -> String {
     let name = &case.name;
@@ -105,7 +93,8 @@ fn describe_case(case: &Case, given: &str) -> String {
     } else {
         format!("the reference has red at {red}, and a run accepts any value")
     };
-    let word = shell_word(given);
+    let given = &plain(given);
+    let word = shlex::try_quote(given).expect("plain text has no NUL");
     let file = if given == name { String::new() } else { format!(" {word}") };
     format!(
         "{heading}Also relies on: {}\n\n\
@@ -117,6 +106,6 @@ fn describe_case(case: &Case, given: &str) -> String {
         scene.state.target,
         area.x,
         area.y,
-        describe_inputs(scene, &expectation, [area.x, area.y], 0),
+        scene_inputs(scene, &expectation, [area.x, area.y], 0),
     )
 }

@@ -1,9 +1,8 @@
 //! The formulas' parameters as flags, for `eval` and `sweep`. They are named after their columns in a table.
 
 use anyhow::anyhow;
-use fogcheck_oracle::{Formula, FormulaKind};
-
-use crate::formula_table::{Cells, parse_row};
+use fogcheck_files::formula_table::{Cells, parse_row};
+use fogcheck_oracle::{Formula, FormulaKind, OlderDevice};
 
 /// The text of a flag for each of [`FormulaKind::columns`], if it was given.
 pub type Flags = Vec<Option<String>>;
@@ -102,8 +101,15 @@ pub fn fill_in<'a>(cells: &mut Cells<'a>, flags: &'a [Option<String>]) {
 }
 
 /// The formula and the input that cells from flags describe.
-pub fn parse(kind: FormulaKind, cells: &Cells) -> anyhow::Result<(Formula, f32)> {
-    parse_row(kind, cells).map_err(|bad| bad_flag(kind, bad.index, &cells[bad.index], bad.problem))
+pub fn parse(kind: FormulaKind, cells: &Cells, device: Option<OlderDevice>) -> anyhow::Result<(Formula, f32)> {
+    let parsed = parse_row(kind, cells).map_err(|bad| bad_flag(kind, bad.index, &cells[bad.index], bad.problem))?;
+    check_support(device, &parsed.0).map_err(anyhow::Error::msg)?;
+    Ok(parsed)
+}
+
+pub fn check_support(device: Option<OlderDevice>, formula: &Formula) -> Result<(), &'static str> {
+    let is_supported = device.is_none_or(|device| device.supports(formula));
+    if is_supported { Ok(()) } else { Err("exp and exp2 are unsupported at the vertex stage of this --device") }
 }
 
 pub fn bad_flag(kind: FormulaKind, index: usize, text: &str, problem: &str) -> anyhow::Error {

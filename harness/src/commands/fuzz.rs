@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
+use fogcheck_files::scene_file;
 use fogcheck_oracle::{Profile, Scene};
-use fogcheck_reports::{Status, plain, prepare_output};
+use fogcheck_reports::{Status, plain, plain_path, prepare_output};
+use fogcheck_runner::Runner;
 
-use super::print;
-use super::progress_bar;
-use crate::backend::Options;
-use crate::fuzz::{Cause, Fuzzer, Tally};
-use crate::runner::Runner;
-use crate::scene_file;
+use super::backend_flags::BackendFlags;
+use super::terminal::{print, progress_bar};
+use crate::fuzz::{Cause, Causes, Fuzzer};
 
 /// Draw random scenes, and shrink each kind of failure to a small scene file that `run` accepts
 ///
@@ -38,22 +37,26 @@ pub struct Args {
     #[arg(long)]
     keep_going: bool,
     #[command(flatten)]
-    backend: Options,
+    backend: BackendFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.backend.check()?;
     prepare_output(&args.out)?;
     let backend = args.backend.open()?;
-    let mut fuzzer = Fuzzer { runner: Runner::start(&*backend, args.profile)?, seed: args.seed, count: args.count };
-    fuzzer.runner.keeps_going = args.keep_going;
+    let mut runner = Runner::start(&*backend, args.profile)?;
+    runner.keep_going(args.keep_going);
+    let mut fuzzer = Fuzzer { runner, seed: args.seed, count: args.count, known_faults: None };
     let bar = progress_bar(args.count.into());
-    let tally = fuzzer.run(|scenes| bar.inc(scenes));
+    let found = fuzzer.run(|scenes| bar.inc(scenes));
     bar.finish_and_clear();
-    let Tally { statuses, causes, sequences, skip_reason, has_substance } = tally?;
+    let Causes { statuses, groups, sequences, skip_reason, has_judged_fog_or_light } = found?;
     let has_failed = statuses.keys().chain(sequences.keys()).any(|status| status.is_failure());
     let has_skipped = statuses.contains_key(&Status::Skip);
-    ensure!(has_failed || has_substance || !has_skipped, "nothing was checked of fog or light: {skip_reason}");
+    ensure!(
+        has_failed || has_judged_fog_or_light || !has_skipped,
+        "nothing was checked of fog or light: {skip_reason}"
+    );
     if let Some(reason) = fuzzer.runner.left_out() {
         ensure!(has_failed, "the run is incomplete, with scenes that were skipped for this reason: {reason}");
         print(format!("Some scenes were {}.\n", plain(reason)))?;
@@ -62,16 +65,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for (status, (count, first)) in &sequences {
         let label = format!("sequence-{}", status.name());
         let path = keep(&args.out, &format!("{label}-{}", args.seed), &first.scenes)?;
-        let (detail, path) = (plain(&first.detail), plain(&path.display().to_string()));
+        let (detail, path) = (plain(&first.reason), plain_path(&path));
         let sentence =
             format!("It came with {} scenes drawn together, and with neither half of them", first.scenes.len());
         print(format!("{label}: {count} of the requests\n   {sentence}: {detail}\n   Example: {path}\n"))?;
     }
-    let mut causes = Vec::from_iter(causes);
+    let mut causes = Vec::from_iter(groups);
     causes.sort_by_key(|(cause, group)| (matches!(cause, Cause::Fault(_)), Reverse(group.scenes)));
     for (cause, group) in causes {
         let (label, sentence) = match cause {
-            Cause::Mishap(status) => (status.name().into(), plain(&group.detail)),
+            Cause::NoAnswer(status) => (status.name().into(), plain(&group.reason)),
             Cause::Unexplained(rule) => {
                 (format!("unexplained-{}", rule.id), "No fault that the suite found reproduces this.".into())
             }
@@ -79,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         };
         let stem = format!("{label}-{}-{}", args.seed, group.example);
         let path = keep(&args.out, &stem, &fuzzer.shrink(group.example, cause)?)?;
-        let path = plain(&path.display().to_string());
+        let path = plain_path(&path);
         print(format!("{label}: {} of the scenes\n   {sentence}\n   Example: {path}\n", group.scenes))?;
     }
     let mut words: Vec<_> = statuses.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();

@@ -1,26 +1,20 @@
 //! What `run` and `verify` share: judging the selected cases, storing the results and gating on a baseline.
 
-use std::fs::{File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use anyhow::{bail, ensure};
-use fogcheck_cases::Case;
-use fogcheck_exec::poll;
+use anyhow::bail;
+use fogcheck_backends::Backend;
+use fogcheck_files::output::check_apart;
 use fogcheck_oracle::Profile;
-use fogcheck_reports::{
-    Baseline, RUN_FILES, Run, Setup, check_room_for_run, mark_unfinished, plain, prepare_output, summary,
-};
+use fogcheck_reports::{RUN_FILES, check_room_for_run, mark_unfinished, plain_path, prepare_output, summary};
 use rayon::prelude::*;
 
-use super::{DEFAULT_OUT, print, progress_bar};
-use crate::backend::Backend;
-use crate::backend::software::Faults;
-use crate::output::check_apart;
-use crate::runner::{Runner, variants};
-use crate::selection::Selection;
+use super::terminal::{print, progress_bar};
+use crate::check::Job;
+use crate::gate::Gate;
 
+pub const DEFAULT_OUT: &str = "fogcheck-out";
 /// How many cases the comparison with a baseline names for each cause.
 const CASES_SHOWN: usize = 5;
 
@@ -37,27 +31,9 @@ pub struct Judging {
     /// Write this run's results to the baseline, keeping its reasons
     #[arg(long, requires = "baseline")]
     pub update_baseline: bool,
-    // With this, the benchmark measures what diagnosis costs.
-    #[arg(long, hide = true)]
-    no_diagnosis: bool,
     /// The folder for the results
     #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     pub out: PathBuf,
-}
-
-/// What a command has to judge.
-pub struct Job<'a> {
-    /// Every case that there is, selected or not.
-    pub known: &'a [Case],
-    pub selection: &'a Selection,
-    /// The selected cases.
-    pub cases: Vec<&'a Case>,
-    /// Names the backend and the command.
-    pub setup: Setup,
-    /// Whether to draw even the like of what the driver has hung on.
-    pub keeps_going: bool,
-    /// Whether the answers come from a file that breaks off, so that nobody knows which cases it lacks.
-    pub is_truncated: bool,
 }
 
 impl Judging {
@@ -73,7 +49,7 @@ impl Judging {
     }
 
     /// Runs the job's cases, stores the results and prints their summary. `open` is told how many parts there are to
-    /// check, and gives the backend and its twins.
+    /// check, and gives one or more processes of the backend.
     pub fn check(
         &self,
         job: Job,
@@ -84,16 +60,20 @@ impl Judging {
         if let Some(path) = &self.baseline {
             check_apart("--baseline", path, self.outputs().iter().map(PathBuf::as_path))?;
         }
-        let baseline = self.read_baseline()?;
-        let run = self.judge(&job, baseline.as_ref(), open)?;
+        let gate = self.baseline.as_ref().map(|path| Gate::open(path, self.update_baseline)).transpose()?;
 
-        let names = job.known.iter().map(|case| case.name.as_str()).collect();
-        let compared = baseline.as_ref().filter(|_| !self.update_baseline);
-        let comparison = compared.map(|baseline| baseline.check(&run, job.selection.matcher(), &names));
+        let parts = job.cases.iter().map(|case| case.parts().len()).sum();
+        let (backends, bar) = (open(parts)?, progress_bar(parts as u64));
+        let run = job.run(&backends, self.profile, gate.as_ref(), || bar.inc(1));
+        bar.finish_and_clear();
+        backends.into_par_iter().for_each(drop);
+        let run = run?;
+
+        let comparison = gate.as_ref().filter(|_| !self.update_baseline).map(|gate| gate.compare(&run, job.known));
         // The folder may have been written to meanwhile.
         check_room_for_run(&self.out)?;
-        run.write_judged(&self.out, comparison.as_ref())?;
-        print(format!("{}Results are in {}\n", summary(&run), plain(&self.out.display().to_string())))?;
+        run.write(&self.out, comparison.as_ref())?;
+        print(format!("{}Results are in {}\n", summary(&run), plain_path(&self.out)))?;
         if let Some(comparison) = &comparison {
             print(format!("\nAgainst the baseline:\n{}", comparison.text(CASES_SHOWN)))?;
         }
@@ -107,80 +87,10 @@ impl Judging {
         if let Some(shortfall) = &run.setup.shortfall {
             bail!("{shortfall}");
         }
-        if let Some(path) = self.baseline.as_ref().filter(|_| self.update_baseline) {
-            // The file may have been edited meanwhile, or by another shard.
-            let _turn = take_turn(folder_of(path));
-            let mut baseline = self.read_baseline()?.unwrap_or_default();
-            baseline.check_subject(&run.setup, path)?;
-            baseline.update(&run, job.selection.matcher(), &names);
-            baseline.write(path)?;
-            print(format!("Updated {}\n", plain(&path.display().to_string())))?;
+        if let Some(gate) = gate.filter(|_| self.update_baseline) {
+            gate.update(&run, job.known)?;
+            print(format!("Updated {}\n", plain_path(gate.path)))?;
         }
         Ok(ExitCode::SUCCESS)
     }
-
-    fn judge(
-        &self,
-        job: &Job,
-        baseline: Option<&Baseline>,
-        open: impl FnOnce(usize) -> anyhow::Result<Vec<Box<dyn Backend>>>,
-    ) -> anyhow::Result<Run> {
-        let parts = job.cases.iter().map(|case| case.parts().len()).sum();
-        let backends = open(parts)?;
-        let mut runner = Runner::start(&*backends[0], self.profile)?;
-        runner.twins = &backends[1..];
-        runner.known_faults = self.no_diagnosis.then_some(Faults::EMPTY);
-        // Known hangs are no reason to leave other cases out.
-        runner.keeps_going = job.keeps_going || baseline.is_some_and(Baseline::lists_timeouts);
-        let setup = Setup {
-            profile: self.profile.name().into(),
-            variants: variants(backends[0].device(), runner.setting),
-            filters: job.selection.filters.clone(),
-            shard: job.selection.shard.map(Into::into),
-            ..job.setup.clone()
-        };
-        if let Some((baseline, path)) = baseline.zip(self.baseline.as_ref()) {
-            baseline.check_subject(&setup, path)?;
-        }
-
-        let bar = progress_bar(parts as u64);
-        let run = runner.run(setup, &job.cases, || bar.inc(1));
-        bar.finish_and_clear();
-        let mut run = run?;
-        run.setup.shortfall = match runner.left_out() {
-            _ if job.is_truncated => Some("the capture is truncated, so only its first cases were judged".into()),
-            Some(reason) => {
-                Some(format!("the run is incomplete, with cases that were skipped for this reason: {reason}"))
-            }
-            None => runner
-                .why_nothing_was_judged(&run, &job.selection.of_all_shards(job.known))
-                .map(|reason| format!("nothing was checked of fog or light. For example, {reason}")),
-        };
-        backends.into_par_iter().for_each(drop);
-        Ok(run)
-    }
-
-    fn read_baseline(&self) -> anyhow::Result<Option<Baseline>> {
-        Ok(match &self.baseline {
-            Some(path) if path.exists() => Some(Baseline::read(path)?),
-            Some(path) if self.update_baseline => {
-                ensure!(folder_of(path).is_dir(), "the folder of the baseline {} does not exist", path.display());
-                Some(Baseline::default())
-            }
-            Some(path) => bail!("the baseline {} does not exist: add --update-baseline to create it", path.display()),
-            None => None,
-        })
-    }
-}
-
-/// Locks a folder, where the system can. An update takes a moment, so a lock that lasts is the user's own, around this run.
-fn take_turn(folder: &Path) -> Option<File> {
-    let folder = File::open(folder).ok()?;
-    let is_held = || matches!(folder.try_lock(), Err(TryLockError::WouldBlock));
-    poll(Duration::from_secs(2), || (!is_held()).then_some(()));
-    Some(folder)
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
 }

@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
+use fogcheck_backends::software::Fault;
 use fogcheck_oracle::{Member, Rule};
 use fogcheck_reports::plain;
 
-use super::print;
-use crate::backend::software::Fault;
-use crate::runner::rule_note;
+use super::terminal::print;
+use crate::report::rule_note;
 use crate::selection::Selection;
 
 /// List the cases, one name a line

@@ -1,5 +1,6 @@
-//! The command line: one module a command.
+//! The command line: the flags and the printing of each command.
 
+mod backend_flags;
 mod deqp;
 mod diff;
 mod eval;
@@ -14,18 +15,15 @@ mod repro;
 mod run;
 mod serve;
 mod sweep;
+mod terminal;
 mod verify;
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use fogcheck_reports::mark_unfinished;
-use indicatif::{ProgressBar, ProgressStyle};
-
-const DEFAULT_OUT: &str = "fogcheck-out";
 
 /// Checks Direct3D 9 fog, fog blending and light attenuation.
 #[derive(Parser)]
@@ -86,7 +84,7 @@ impl Cli {
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "fogcheck", &mut script);
-                print(script)?;
+                terminal::print(script)?;
                 Ok(ExitCode::SUCCESS)
             }
             Command::Serve(args) => serve::run(args),
@@ -101,21 +99,7 @@ fn intended_out(words: &[OsString]) -> Option<&Path> {
     words.next().filter(|command| ["run", "verify"].contains(command))?;
     let out = match words.find(|word| word.split('=').next() == Some("--out")) {
         Some(flag) => flag.strip_prefix("--out=").or(words.next())?,
-        None => DEFAULT_OUT,
+        None => judging::DEFAULT_OUT,
     };
     Some(Path::new(out))
-}
-
-/// Prints `text`. A reader that has seen enough, such as `head`, is no error.
-fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
-    match io::stdout().write_all(text.as_ref()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result,
-    }
-}
-
-fn progress_bar(length: u64) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {elapsed}").expect("the template is valid");
-    ProgressBar::new(length).with_style(style)
 }

@@ -8,11 +8,11 @@ use anyhow::ensure;
 use fogcheck_exec::tell;
 use fogcheck_reports::{
     Baseline, Comparison, PAGE, Run, StoredRun, check_room_for_copy, check_room_for_page, find_runs, junit,
-    merge_shards, page, plain, prepare_output, remove_copy, withdraw_report, write_atomically,
+    merge_shards, page, plain_path, prepare_output, remove_copy, withdraw_report, write_atomically,
 };
 
-use super::print;
-use crate::selection::Selection;
+use super::terminal::print;
+use crate::gate::Gate;
 
 /// Write an HTML page and JUnit XML for one or more runs, merging shards
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             "junit.xml beside it"
         }
     };
-    print(format!("Wrote {}, and {beside}.\n", plain(&page_path.display().to_string())))?;
+    print(format!("Wrote {}, and {beside}.\n", plain_path(&page_path)))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -74,21 +74,18 @@ fn read_runs(args: &Args) -> fogcheck_reports::Result<(Vec<StoredRun>, bool)> {
         runs.extend(find_runs(path)?);
     }
     for StoredRun { path, .. } in runs.iter().filter(|stored| stored.run.is_bare()) {
-        let path = plain(&path.display().to_string());
+        let path = plain_path(path);
         tell(format!("warning: no run.json belongs to the results in {path}, so only their rows are shown"));
     }
     let out_holds_an_input = runs.iter().any(|stored| is_stored_in(&stored.path, &args.out));
     Ok((if args.no_merge { runs } else { merge_shards(runs)? }, out_holds_an_input))
 }
 
-/// How a stored run differs from a baseline, among the cases that the run selected.
 fn judge(run: &Run, path: &Path) -> anyhow::Result<Comparison> {
-    let baseline = Baseline::read(path)?;
-    baseline.check_subject(&run.setup, path)?;
-    let shard = run.setup.shard.map(|(index, count)| format!("{index}/{count}").parse()).transpose()?;
-    let selection = Selection { filters: run.setup.filters.clone(), shard, ..Selection::default() };
-    // The known names serve a warning, which junit.xml leaves out.
-    Ok(baseline.check(run, selection.matcher(), &Default::default()))
+    let gate = Gate { path, baseline: Baseline::read(path)? };
+    gate.baseline.check_subject(&run.setup, path)?;
+    // The known cases serve a warning, which junit.xml leaves out.
+    Ok(gate.compare(run, &[]))
 }
 
 /// Whether `run`, a folder or a results file, has its files in `dir`.

@@ -7,8 +7,9 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use fogcheck_reports::Setup;
 
-use super::judging::{Job, Judging};
-use crate::backend::{Kind, Options};
+use super::backend_flags::{BackendFlags, Kind};
+use super::judging::Judging;
+use crate::check::Job;
 use crate::selection::Selection;
 
 /// Check a backend against the suite, and write the results as CSV
@@ -26,7 +27,7 @@ pub struct Args {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    backend: Options,
+    backend: BackendFlags,
 }
 
 pub fn run(Args { judging, jobs, keep_going, selection, backend }: Args) -> anyhow::Result<ExitCode> {
@@ -42,16 +43,8 @@ pub fn run(Args { judging, jobs, keep_going, selection, backend }: Args) -> anyh
     let command = ["fogcheck", "run", "--profile", judging.profile.name()].map(String::from).into_iter();
     let command =
         command.chain(files).chain(jobs.map(|jobs| format!("--jobs={jobs}"))).chain(backend.command_words()).collect();
-    let [dll, shader] = [backend.dll(), backend.shader.clone()].map(|path| path.map(|path| path.display().to_string()));
-    let setup = Setup { backend: backend.name().into(), dll, shader, command, ..Setup::default() };
     let known = selection.known_cases()?;
-    let job = Job {
-        known: &known,
-        selection: &selection,
-        cases: selection.pick(&known)?,
-        setup,
-        keeps_going: keep_going,
-        is_truncated: false,
-    };
-    judging.check(job, |parts| backend.open_twins(jobs, parts))
+    let (cases, setup) = (selection.pick(&known)?, Setup { command, ..backend.setup() });
+    let job = Job { known: &known, selection: &selection, cases, setup, keeps_going: keep_going, is_truncated: false };
+    judging.check(job, |parts| backend.open_pool(jobs, parts))
 }

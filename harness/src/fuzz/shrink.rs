@@ -7,7 +7,8 @@ use fogcheck_oracle::scene::Rect;
 use proptest::strategy::ValueTree;
 use serde_json::Value;
 
-use super::{Cause, Fuzzer, causes, choices, current_scene};
+use super::scenes::{choices, current_scene};
+use super::{Cause, Fuzzer};
 
 /// Each step draws once. A step that crashes restarts the driver, so those get fewer.
 const STEPS: usize = 2500;
@@ -17,7 +18,7 @@ impl Fuzzer<'_> {
     /// A minimal scene that fails for the same cause as scene `number`, and for no further one. If that scene fails
     /// only after others, those come with it and nothing is shrunk.
     pub fn shrink(&self, number: u32, cause: Cause) -> anyhow::Result<Vec<Scene>> {
-        let causes_of_last = |scenes: &[Scene]| anyhow::Ok(self.check(scenes)?.last().map(causes).unwrap_or_default());
+        let causes_of_last = |scenes: &[Scene]| anyhow::Ok(self.check_last(scenes)?.1);
         let mut choices = choices(self.seed, number);
         let mut scene = current_scene(&choices);
         let at_first = causes_of_last(std::slice::from_ref(&scene))?;
@@ -28,16 +29,16 @@ impl Fuzzer<'_> {
             return Ok(shortest_sequence(&batch.scenes[..=end], fails)?.into());
         }
         let fails = |scene: &Scene| {
-            if scene.check().is_err() || self.runner.reason_to_skip(std::slice::from_ref(scene)).is_some() {
+            if scene.check().is_err() || self.runner.skips.of_scene(scene).is_some() {
                 return anyhow::Ok(false);
             }
             let causes = causes_of_last(std::slice::from_ref(scene))?;
             Ok(causes.contains(&cause) && causes.len() <= at_first.len())
         };
 
-        let is_mishap = matches!(cause, Cause::Mishap(_));
+        let has_no_answer = matches!(cause, Cause::NoAnswer(_));
         let mut has_moved = choices.simplify();
-        for _ in 0..if is_mishap { CRASHING_STEPS } else { STEPS } {
+        for _ in 0..if has_no_answer { CRASHING_STEPS } else { STEPS } {
             if !has_moved {
                 break;
             }
@@ -49,13 +50,12 @@ impl Fuzzer<'_> {
                 choices.complicate()
             };
         }
-        if is_mishap {
+        if has_no_answer {
             return Ok(vec![scene]);
         }
 
-        let worst =
-            self.check(std::slice::from_ref(&scene))?.pop().and_then(|checked| checked.failures.into_iter().next());
-        let one_sample = worst.map(|worst| Rect { x: worst.x, y: worst.y, width: 1, height: 1 });
+        let (judgement, _) = self.check_last(std::slice::from_ref(&scene))?;
+        let one_sample = judgement.failures.first().map(|it| Rect { x: it.at[0], y: it.at[1], width: 1, height: 1 });
         let narrowed = Scene { samples: one_sample, ..scene.clone() };
         if fails(&narrowed)? {
             scene = narrowed;
@@ -112,20 +112,5 @@ fn remove(value: &mut Value, path: &[String]) {
             fields.get_mut(key).into_iter().for_each(|field| remove(field, rest))
         }
         _ => {}
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn predecessors_are_kept_only_as_far_as_needed() {
-        let scenes =
-            [0.1, 0.2, 0.3].map(|depth_bias| Scene::default().with(|it| it.state.raster.depth_bias = depth_bias));
-        for needed in 1..=3 {
-            let kept = shortest_sequence(&scenes, |scenes| Ok::<_, ()>(scenes.len() >= needed));
-            assert_eq!(kept, Ok(&scenes[3 - needed..]));
-        }
     }
 }

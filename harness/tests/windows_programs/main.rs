@@ -9,10 +9,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use fogcheck::backend::{Backend, d3d9};
-use fogcheck::repro::Repro;
+use fogcheck_backends::{Backend, d3d9};
 use fogcheck_oracle::scene::{Light, LightType, StateRoute};
 use fogcheck_oracle::{Expectation, Outcome, Pixel, Profile, Sample, Scene, Setting};
+use fogcheck_planner::Repro;
 
 fn probe(name: &str) -> impl Backend {
     let probe = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("probe").join(name));
@@ -102,7 +102,7 @@ fn repro_programs_compile_and_judge_their_pixel() {
         let comment = "*/ #error /* ??/\n*\\\n/ #error \u{202e}";
         let repro = Repro { comment, scenes, pixel, expected, adapter: 0, software_vertex_processing: false };
         let source = folder.path().join(name).with_extension("c");
-        fs::write(&source, repro.to_c().unwrap()).unwrap();
+        fs::write(&source, repro.to_c()).unwrap();
         let mut gcc = Command::new("x86_64-w64-mingw32-gcc");
         gcc.args(["-Wall", "-Wextra", "-Werror"])
             .arg(&source)

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{CaseChange, Comparison, describe};
-use crate::findings::Cause;
-use crate::store::cell;
-use crate::table::to_csv;
+use crate::cause::Cause;
+use crate::table::{cell, to_csv};
 use crate::text::{counted, plain_lines};
-use crate::{Change, Outcome, Verdict, plain};
+use crate::{Change, Outcome, Trend, plain};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MARKDOWN_BUDGET: usize = 60_000;
@@ -64,12 +63,12 @@ impl Comparison {
             rows[0].extend(["status", "kind", "max_error", "failed_samples"].map(|name| format!("{side}_{name}")));
         }
         for change in self.sections().flat_map(|(_, groups)| groups).flat_map(|(_, changes)| changes) {
-            let verdict = match change.change.verdict() {
-                Verdict::Regression => "regression",
-                Verdict::Fix => "fix",
-                Verdict::Other => "other",
+            let trend = match change.change.trend() {
+                Trend::Regression => "regression",
+                Trend::Fix => "fix",
+                Trend::Other => "other",
             };
-            let mut row = [&change.case, verdict, change.change.name(), &change.cause.label].map(cell).to_vec();
+            let mut row = [&change.case, trend, change.change.name(), &change.cause.label].map(cell).to_vec();
             row.extend(
                 [change.old, change.new].into_iter().flat_map(|side| side.map(Outcome::cells).unwrap_or_default()),
             );
@@ -79,22 +78,22 @@ impl Comparison {
     }
 
     fn headline(&self) -> String {
-        let count = |verdict| self.with_verdict(verdict).count();
-        let regressions = counted(count(Verdict::Regression), "regression");
-        let others = counted(count(Verdict::Other), "other change");
+        let count = |trend| self.with_trend(trend).count();
+        let regressions = counted(count(Trend::Regression), "regression");
+        let others = counted(count(Trend::Other), "other change");
         let unchecked = match self.unchecked {
             0 => String::new(),
             rows => format!("; the filters and the shard left {} of the baseline unchecked", counted(rows, "row")),
         };
-        format!("{regressions}, {} fixed, {others}{unchecked}", count(Verdict::Fix))
+        format!("{regressions}, {} fixed, {others}{unchecked}", count(Trend::Fix))
     }
 
-    /// Each verdict's title and its changes by cause, most cases first.
+    /// Each trend's title and its changes by cause, most cases first.
     fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<Group<'_>>)> {
-        let titles = [(Verdict::Regression, "Regressions"), (Verdict::Fix, "Fixes"), (Verdict::Other, "Other changes")];
-        titles.into_iter().filter_map(|(verdict, title)| {
+        let titles = [(Trend::Regression, "Regressions"), (Trend::Fix, "Fixes"), (Trend::Other, "Other changes")];
+        titles.into_iter().filter_map(|(trend, title)| {
             let mut groups: BTreeMap<&Cause, Vec<&CaseChange>> = BTreeMap::new();
-            self.with_verdict(verdict).for_each(|change| groups.entry(&change.cause).or_default().push(change));
+            self.with_trend(trend).for_each(|change| groups.entry(&change.cause).or_default().push(change));
             let mut groups = Vec::from_iter(groups);
             // Known failures that grew bear their old cause, and are often the side effect of a new one.
             let only_grew = |changes: &[&CaseChange]| changes.iter().all(|change| change.change == Change::Grew);

@@ -99,7 +99,7 @@ function runColumn(run) {
 const statusBadge = row => badge(row?.kind === "precision" && row.status === "fail" ? "precision" : row?.status ?? "absent");
 
 function listRow({ name, description, rows }) {
-  // A row's own `fault` also names lookalikes that the rest of the run rules out.
+  // A row's own `fault` also names lookalikes that explain fewer cases.
   const cause = run => run.findings.filter(finding => finding.faults.length && finding.has.has(name)).map(title).join(", ");
   const note = (row, run) => cause(run) || row.detail || (row.status === "fail" && `error ${short(row.error)}`);
   return html("tr", {},

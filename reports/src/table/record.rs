@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use csv::StringRecord;
 
-use super::{Column, Layout};
-use crate::{Error, Result, Status};
+use super::layout::{Column, Layout};
+use crate::{Error, Kind, Result, Status, plain};
 
 /// One row of a [`Table`].
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl<'a> Record<'a> {
 
     /// A cell without the spaces around it; empty if the row stops short of it.
     pub fn get(&self, column: Column) -> &'a str {
-        trim(self.cells.get(column.0).unwrap_or_default())
+        self.cells.get(column.0).unwrap_or_default().trim()
     }
 
     /// Whether the row was cut off before this cell. An empty cell at the end of a short row may be such a cut too.
@@ -36,8 +36,26 @@ impl<'a> Record<'a> {
 
     /// A cell that [`text_cell`] may have written.
     pub fn text(&self, column: Column) -> &'a str {
-        let cell = self.get(column);
-        cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+        unguarded(self.get(column))
+    }
+
+    /// `None` for an empty cell.
+    pub fn optional<T>(&self, column: Column, read: impl Fn(&Self, Column) -> Result<T>) -> Result<Option<T>> {
+        (!self.get(column).is_empty()).then(|| read(self, column)).transpose()
+    }
+
+    pub(crate) fn status(&self, column: Column) -> Result<Status> {
+        self.one_of(column, &Status::ALL, Status::name)
+    }
+
+    pub(crate) fn kind(&self, column: Column) -> Result<Kind> {
+        self.one_of(column, &[Kind::Precision, Kind::Rule], Kind::name)
+    }
+
+    fn one_of<T: Copy>(&self, column: Column, choices: &[T], name: fn(T) -> &'static str) -> Result<T> {
+        let names = || choices.iter().copied().map(name).collect::<Vec<_>>().join(", ");
+        let found = choices.iter().copied().find(|&choice| name(choice).eq_ignore_ascii_case(self.get(column)));
+        found.ok_or_else(|| self.bad_cell(column, format!("is not one of {}", names())))
     }
 
     /// A cell that holds a number, with a decimal comma turned into a point.
@@ -121,16 +139,18 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
     if needs_guard(text) { format!("'{text}").into() } else { text.into() }
 }
 
-fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '#'])
+/// The same on one line, whatever the text holds.
+pub fn cell(text: &str) -> String {
+    text_cell(&plain(text)).into_owned()
 }
 
-/// `str::trim`, but quick for the usual cell that has nothing to trim.
-pub(super) fn trim(cell: &str) -> &str {
-    match cell.as_bytes() {
-        [first, .., last] | [first @ last] if first.is_ascii_graphic() && last.is_ascii_graphic() => cell,
-        _ => cell.trim(),
-    }
+/// The text that [`text_cell`] was given.
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '#'])
 }
 
 fn whole_number(cell: &str) -> Option<u64> {

@@ -1,12 +1,13 @@
 //! Ranking faults, and the summary.
 
-use fogcheck_reports::{Row, Run, Status, findings, summary};
+use fogcheck_reports::{FaultNames, Row, Run, Status, SuspectsNote, summary};
 
 use crate::sample::{failing, mixed, row, run};
 
 /// Each finding's faults and number of cases.
 fn ranking(run: &Run) -> Vec<String> {
-    findings(run).diagnosed.iter().map(|found| format!("{} {}", found.faults.join("|"), found.cases.len())).collect()
+    let diagnosed = run.findings.iter().filter(|found| !found.faults.is_empty());
+    diagnosed.map(|found| format!("{} {}", found.faults.join("|"), found.cases.len())).collect()
 }
 
 #[test]
@@ -28,8 +29,7 @@ fn a_case_with_two_faults_counts_for_both_and_is_the_last_choice_of_example() {
         Row { samples: 9, ..failing("c", "x") },
     ]);
     assert_eq!(ranking(&run), ["x 3", "y 1"]);
-    let first = &findings(&run).diagnosed[0];
-    assert_eq!((first.example.case.as_str(), first.sample.unwrap().case.as_str()), ("c", "c"));
+    assert_eq!(run.findings[0].example, "c");
 }
 
 #[test]
@@ -37,17 +37,34 @@ fn a_refuted_fault_explains_nothing() {
     let mut run =
         run(vec![failing("a", "wrong"), failing("b", "wrong|right"), failing("c", "right+wrong"), failing("d", "")]);
     run.notes.faults.get_mut("wrong").unwrap().refuted_by = Some("passing".into());
+    run.rank_faults();
     assert_eq!(ranking(&run), ["right 1"]);
-    assert_eq!(findings(&run).unexplained[0].cases.len(), 3);
+    assert_eq!(run.findings[1].cases.len(), 3);
     assert!(summary(&run).contains("resembles wrong, which would also fail passing"));
 }
 
 #[test]
+fn a_row_loses_the_faults_that_are_ruled_out_and_its_rule_follows() {
+    let row_without = |ruled_out: &[&str]| {
+        let mut run = run(vec![failing("a", "x|y"), Row { rule: "own".into(), ..row("b", Status::Pass) }]);
+        run.notes.faults.get_mut("y").unwrap().rule = "other".into();
+        run.notes.rules.get_mut("own").unwrap().grade = "observed".into();
+        run.notes.suspects.insert("a".into(), SuspectsNote { rule: "own".into(), faults: run.rows[0].fault.clone() });
+        ruled_out.iter().for_each(|&fault| run.notes.faults.get_mut(fault).unwrap().refuted_by = Some("b".into()));
+        run.rank_faults();
+        format!("{},{},{}", run.rows[0].fault, run.rows[0].rule, run.rows[0].grade)
+    };
+    assert_eq!(row_without(&[]), "x|y,own,observed");
+    assert_eq!(row_without(&["y"]), "x,table-distance,documented");
+    assert_eq!(row_without(&["x", "y"]), ",own,observed");
+}
+
+#[test]
 fn unsettled_findings_come_last_and_repeat_no_fault() {
-    let info = |case, fault: &str| Row { fault: fault.into(), ..row(case, Status::Info) };
+    let info = |case, fault: &str| Row { fault: FaultNames::from_cell(fault), ..row(case, Status::Info) };
     let run = run(vec![info("a", "quirk"), info("b", "quirk"), info("c", "bug"), info("d", ""), failing("e", "bug")]);
     assert_eq!(ranking(&run), ["bug 1", "quirk 2"]);
-    assert!(findings(&run).diagnosed[1].is_unsettled() && findings(&run).unexplained.is_empty());
+    assert!(run.findings[1].kind.is_none() && run.findings.len() == 2);
 }
 
 #[test]

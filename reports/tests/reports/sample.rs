@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use fogcheck_reports::{FailedSample, FaultNote, Kind, Plot, Row, RuleNote, Run, SceneNote, Setup, Status};
+use fogcheck_reports::{FailedSample, FaultNames, FaultNote, Kind, Plot, Row, RuleNote, Run, SceneNote, Setup, Status};
 
 /// Markup, a formula, a format string and a terminal's escape sequence in one.
 pub const HOSTILE: &str = "=1+1</script><img src=x onerror=\"window.injected=1\">]]>&amp;`|*{data}*\u{1b}[2J\nnext";
@@ -21,7 +21,7 @@ pub fn row(case: &str, status: Status) -> Row {
         max_error: if measured { 0.123_456_7 } else { 0.0 },
         kind: measured.then_some(Kind::Rule),
         rule: "table-distance".to_owned(),
-        fault: String::new(),
+        fault: FaultNames::default(),
         grade: "documented".to_owned(),
         undecided_samples: 0,
         detail: String::new(),
@@ -29,7 +29,7 @@ pub fn row(case: &str, status: Status) -> Row {
 }
 
 pub fn failing(case: &str, fault: &str) -> Row {
-    Row { fault: fault.to_owned(), ..row(case, Status::Fail) }
+    Row { fault: FaultNames::from_cell(fault), ..row(case, Status::Fail) }
 }
 
 pub fn detailed(case: &str, status: Status, detail: &str) -> Row {
@@ -59,7 +59,7 @@ pub fn run(mut rows: Vec<Row>) -> Run {
             row.rule.clone(),
             RuleNote { statement, grade: row.grade.clone(), evidence, sources, contrary: None },
         );
-        for fault in row.fault.split(['|', '+']).filter(|fault| !fault.is_empty()) {
+        for fault in row.fault.iter() {
             let cause = format!("The driver has {fault}.");
             let (rule, source, refuted_by) = (row.rule.clone(), None, None);
             let note = FaultNote { cause, rule, is_of_precision: false, cause_beneath: None, source, refuted_by };
@@ -70,7 +70,9 @@ pub fn run(mut rows: Vec<Row>) -> Run {
             run.notes.scenes.insert(row.case.clone(), scene(row.samples.isqrt() as u32));
         }
     }
-    Run { rows, ..run }
+    run.rows = rows;
+    run.rank_faults();
+    run
 }
 
 /// A run with every status, kind and sort of finding.
@@ -83,7 +85,10 @@ pub fn mixed() -> Run {
         failing("fog.table.both", "z-for-w+no-clamp|late-clamp"),
         Row { kind: Some(Kind::Precision), max_error: 1.5e-7, ..failing("light.range", "half-floats") },
         Row { rule: "spot-cone".to_owned(), max_error: f32::INFINITY, ..failing("light.spot", "") },
-        Row { fault: "abs-distance".to_owned(), ..detailed("fog.behind", Status::Info, "uses the absolute value") },
+        Row {
+            fault: FaultNames::from_cell("abs-distance"),
+            ..detailed("fog.behind", Status::Info, "uses the absolute value")
+        },
         detailed("fog.float", Status::Skip, "no float targets"),
         detailed("fog.points", Status::Crash, "the driver exited with status 5"),
         detailed("fog.lines", Status::Timeout, "no answer in 30 s"),

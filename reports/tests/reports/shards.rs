@@ -12,7 +12,7 @@ fn shards() -> Vec<Run> {
     let part = |index| {
         let whole = mixed();
         let mut part = run(whole.rows.into_iter().filter(|row| shard(index, 3).contains(&row.case)).collect());
-        part.setup.shard = Some(shard(index, 3).into());
+        part.setup.shard = Some(shard(index, 3));
         part
     };
     [3, 1, 2].map(part).to_vec()
@@ -82,7 +82,7 @@ fn shards_of_two_runs_merge_into_two() {
 fn a_fault_refuted_in_one_shard_is_refuted_in_the_whole() {
     for refuting in 0..2 {
         let mut shards = vec![run(vec![failing("a", "f")]), run(vec![failing("b", "f")])];
-        (shards[0].setup.shard, shards[1].setup.shard) = (Some((1, 2)), Some((2, 2)));
+        (shards[0].setup.shard, shards[1].setup.shard) = (Some(shard(1, 2)), Some(shard(2, 2)));
         shards[refuting].notes.faults.get_mut("f").unwrap().refuted_by = Some("c".into());
         assert_eq!(Run::merge(shards).unwrap().notes.faults["f"].refuted_by.as_deref(), Some("c"));
     }

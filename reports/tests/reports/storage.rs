@@ -5,11 +5,11 @@ use std::fs;
 use fogcheck_reports::{Run, Status, junit, plain, prepare_output, summary};
 use tempfile::{TempDir, tempdir};
 
-use crate::sample::{HOSTILE, hostile, mixed, row, run, version_1};
+use crate::sample::{HOSTILE, detailed, hostile, mixed, row, run, version_1};
 
 fn written(run: &Run) -> TempDir {
     let dir = tempdir().unwrap();
-    run.write(dir.path()).unwrap();
+    run.write(dir.path(), None).unwrap();
     dir
 }
 
@@ -32,6 +32,20 @@ fn a_version_1_run_opens() {
 }
 
 #[test]
+fn version_1_gives_up_the_facts_that_it_had_only_in_words() {
+    let stale = "the worst scene is right when it is drawn alone, so state is stale";
+    let mut old = run(vec![detailed("a", Status::Fail, stale), row("b", Status::Fail)]);
+    old.setup.command.extend(["--adapter", "2", "--software-vertex-processing"].map(String::from));
+    let dir = written(&old);
+    assert_eq!(Run::read(dir.path()).unwrap(), old, "format 2 takes no words for facts");
+    let path = dir.path().join("run.json");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace(r#""format": 2"#, r#""format": 1"#)).unwrap();
+    let Run { setup, notes, .. } = Run::read(dir.path()).unwrap();
+    assert_eq!((setup.adapter, &*setup.variants["software-vertex-processing"]), (Some(2), "yes"));
+    assert_eq!(Vec::from_iter(notes.stale), ["a"]);
+}
+
+#[test]
 fn a_picture_with_numbers_that_json_lacks_still_opens() {
     let mut run = mixed();
     let scene = run.notes.scenes.get_mut("light.spot").unwrap();
@@ -42,8 +56,8 @@ fn a_picture_with_numbers_that_json_lacks_still_opens() {
 #[test]
 fn a_later_format_is_named() {
     let dir = written(&mixed());
-    fs::write(dir.path().join("run.json"), r#"{"format": 2}"#).unwrap();
-    assert!(Run::read(dir.path()).unwrap_err().to_string().contains("has format 2"));
+    fs::write(dir.path().join("run.json"), r#"{"format": 3}"#).unwrap();
+    assert!(Run::read(dir.path()).unwrap_err().to_string().contains("has format 3"));
 }
 
 #[test]
@@ -57,7 +71,7 @@ fn files_of_two_runs_are_never_read_as_one() {
     replace("results.csv");
     let read = Run::read(dir.path()).unwrap();
     assert!(read.is_bare());
-    assert_eq!(read, Run { rows: other.rows, ..Run::default() });
+    assert_eq!(read, Run { rows: other.rows, findings: other.findings, ..Run::default() });
 }
 
 #[test]
@@ -103,7 +117,7 @@ fn a_write_that_fails_replaces_no_file() {
     let dir = written(&mixed());
     fs::remove_file(dir.path().join("junit.xml")).unwrap();
     fs::create_dir(dir.path().join("junit.xml")).unwrap();
-    assert!(hostile().write(dir.path()).unwrap_err().to_string().contains("junit.xml"));
+    assert!(hostile().write(dir.path(), None).unwrap_err().to_string().contains("junit.xml"));
     assert_eq!(Run::read(dir.path()).unwrap(), mixed());
     assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 4);
 }

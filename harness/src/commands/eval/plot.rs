@@ -3,21 +3,19 @@
 use std::path::Path;
 
 use anyhow::ensure;
+use fogcheck_files::formula_table::Cells;
 use fogcheck_oracle::{Fog, FogMode, Formula, FormulaKind, OlderDevice};
 use fogcheck_reports::{check_replaceable, number, write_atomically};
+use plotters::element::DashedPathElement;
+use plotters::prelude::*;
 
-use super::parse_flags;
-use crate::formula_table::Cells;
+use crate::commands::formula_flags;
 
 /// Okabe and Ito's colours, which stay apart for colour-blind readers. Later curves repeat them with dashes.
-const COLORS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#222222"];
-const DASHES: [&str; 3] = ["none", "8 4", "2 4"];
+const COLORS: [[u8; 3]; 6] = [[0, 114, 178], [213, 94, 0], [0, 158, 115], [204, 121, 167], [230, 159, 0], [34; 3]];
+/// The length of a dash, in pixels. The first is longer than any curve.
+const DASHES: [u32; 3] = [10_000, 8, 2];
 const MAX_CURVES: usize = COLORS.len() * DASHES.len();
-/// The area inside the axes, in pixels.
-const LEFT: f64 = 64.0;
-const TOP: f64 = 44.0;
-const WIDTH: f64 = 600.0;
-const HEIGHT: f64 = 360.0;
 const TITLE: &str = "Fog factor against distance";
 const POINTS: u32 = 1200;
 
@@ -29,7 +27,7 @@ pub fn write(path: &Path, lists: &[Option<String>], device: Option<OlderDevice>)
     let has_distance = lists[1].is_some();
     let (mut curves, mut furthest) = (Vec::new(), 0.0f64);
     for cells in combinations(with_defaults(lists))? {
-        let (Formula::Fog(fog), distance) = parse_flags(FormulaKind::Fog, &cells, device)? else { continue };
+        let (Formula::Fog(fog), distance) = formula_flags::parse(FormulaKind::Fog, &cells, device)? else { continue };
         let is_finite = [distance, fog.start, fog.end, fog.density].into_iter().all(f32::is_finite);
         ensure!(is_finite && distance > 0.0, "a plot needs finite numbers, and a --distance above 0");
         furthest = furthest.max(if has_distance { distance.into() } else { reach(&fog) });
@@ -38,7 +36,7 @@ pub fn write(path: &Path, lists: &[Option<String>], device: Option<OlderDevice>)
         }
         ensure!(curves.len() <= MAX_CURVES, "a plot holds at most {MAX_CURVES} curves; shorten the lists");
     }
-    Ok(write_atomically(path, svg(&curves, if furthest > 0.0 { furthest } else { 1.0 }, device).as_bytes())?)
+    Ok(write_atomically(path, svg(&curves, if furthest > 0.0 { furthest } else { 1.0 }, device)?.as_bytes())?)
 }
 
 /// Fills in Direct3D's defaults, and the modes that use the parameters that were given.
@@ -80,59 +78,32 @@ fn label(fog: &Fog) -> String {
     }
 }
 
-/// 1, 2 or 5 times a power of ten that cuts `length` into at most ten parts.
-fn tick_spacing(length: f64) -> f64 {
-    let power = 10f64.powf((length / 10.0).log10().floor());
-    [1.0, 2.0, 5.0].into_iter().map(|step| step * power).find(|step| length / step <= 10.001).unwrap_or(10.0 * power)
-}
-
-fn svg(curves: &[Fog], furthest: f64, device: Option<OlderDevice>) -> String {
-    let x = |distance: f64| LEFT + WIDTH * distance / furthest;
-    let y = |factor: f64| TOP + HEIGHT * (1.0 - factor);
-    let (right, bottom) = (LEFT + WIDTH, TOP + HEIGHT);
-    let text = |x: f64, y: f64, anchor: &str, words: &str| {
-        format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{words}</text>"#)
-    };
-    let rule = |path: String, color: &str| format!(r#"<path d="{path}" fill="none" stroke="{color}"/>"#);
+fn svg(curves: &[Fog], furthest: f64, device: Option<OlderDevice>) -> anyhow::Result<String> {
     let title = format!("{TITLE}{}", device.map_or(String::new(), |it| format!(" ({})", it.name())));
-    let (width, height) = (right + 240.0, bottom + 56.0);
-    let mut parts = vec![
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}""#
-        ),
-        format!(r#"  role="img" font-family="sans-serif" font-size="13"><title>{title}</title>"#),
-        r#"<rect width="100%" height="100%" fill="white"/>"#.to_owned(),
-        format!(r#"<g font-size="16">{}</g>"#, text(LEFT, TOP - 18.0, "start", &title)),
-        text(LEFT + WIDTH / 2.0, bottom + 42.0, "middle", "distance"),
-        format!(
-            r#"<g transform="rotate(-90)">{}</g>"#,
-            text(-y(0.5), 22.0, "middle", "factor (1 is clear, 0 is all fog)")
-        ),
-    ];
-    for factor in (0..=5).map(|fifths| f64::from(fifths) / 5.0) {
-        parts.push(rule(format!("M{LEFT} {:.1}H{right}", y(factor)), "#ddd"));
-        parts.push(text(LEFT - 8.0, y(factor) + 4.0, "end", &number(factor as f32)));
-    }
-    let spacing = tick_spacing(furthest);
-    for distance in (0..=10).map(|tick| f64::from(tick) * spacing).filter(|&at| at <= furthest * 1.0001) {
-        parts.push(rule(format!("M{:.1} {TOP}V{bottom}", x(distance)), "#ddd"));
-        parts.push(text(x(distance), bottom + 20.0, "middle", &number(distance as f32)));
-    }
-    parts.push(rule(format!("M{LEFT} {TOP}V{bottom}H{right}"), "#555"));
+    let mut text = String::new();
+    let page = SVGBackend::with_string(&mut text, (900, 460)).into_drawing_area();
+    page.fill(&WHITE)?;
+    let mut layout = ChartBuilder::on(&page);
+    layout.caption(&title, ("sans-serif", 20)).margin(16).margin_right(240).set_left_and_bottom_label_area_size(48);
+    let mut chart = layout.build_cartesian_2d(0.0..furthest, 0.0..1.0)?;
+    let (mut mesh, tick) = (chart.configure_mesh(), |at: &f64| number(*at as f32));
+    mesh.x_desc("distance").y_desc("factor (1 is clear, 0 is all fog)").label_style(("sans-serif", 16));
+    mesh.x_label_formatter(&tick).y_label_formatter(&tick).max_light_lines(0).draw()?;
     for (index, &fog) in curves.iter().enumerate() {
-        let point = |step| {
+        let point = move |step| {
             let (formula, distance) = (Formula::Fog(fog), furthest * f64::from(step) / f64::from(POINTS));
             let input = (distance as f32).min(f32::MAX);
             let factor = device.map_or_else(|| formula.reference(input), |device| device.reference(&formula, input));
-            format!("{:.1},{:.1}", x(distance), y(factor.into()))
+            (distance, f64::from(factor))
         };
-        let (color, dashes) = (COLORS[index % COLORS.len()], DASHES[index / COLORS.len()]);
-        let pen = format!(r#"fill="none" stroke="{color}" stroke-width="2" stroke-dasharray="{dashes}""#);
-        let points: Vec<_> = (0..=POINTS).map(point).collect();
-        parts.push(format!(r#"<polyline {pen} points="{}"/>"#, points.join(" ")));
-        let line = TOP + 8.0 + 20.0 * index as f64;
-        parts.push(format!(r#"<path {pen} d="M{} {line}h28"/>"#, right + 18.0));
-        parts.push(text(right + 54.0, line + 4.0, "start", &label(&fog)));
+        let ([red, green, blue], dash) = (COLORS[index % COLORS.len()], DASHES[index / COLORS.len()]);
+        let (pen, y) = (RGBColor(red, green, blue).stroke_width(2), 56 + 20 * index as i32);
+        chart.draw_series(DashedLineSeries::new((0..=POINTS).map(point), dash, 4, pen))?;
+        // The legend stands beside the axes, where it hides no curve.
+        page.draw(&DashedPathElement::new([(678, y), (706, y)], dash, 4, pen))?;
+        page.draw(&Text::new(label(&fog), (714, y - 6), ("sans-serif", 16)))?;
     }
-    parts.join("\n") + "\n</svg>\n"
+    drop((chart, page));
+    // The title is for screen readers, and marks the file as one that may be replaced.
+    Ok(text.replacen('>', &format!(r#" role="img"><title>{title}</title>"#), 1))
 }

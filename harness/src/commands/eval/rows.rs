@@ -6,14 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use fogcheck_exec::tell;
+use fogcheck_files::formula_table::{
+    ANSWER_COLUMNS, Cells, Columns, TYPESET_MINUS, parse_number, parse_row, push_answer,
+};
 use fogcheck_oracle::{Formula, FormulaKind, OlderDevice, Profile, Range};
 use fogcheck_reports::plain;
 use fogcheck_reports::table::{Column, Record, Table, same_name, text_cell};
 use rayon::prelude::*;
 
-use super::{check_support, parse_flags};
-use crate::commands::formula_flags::{bad_flag, fill_in};
-use crate::formula_table::{ANSWER_COLUMNS, Cells, Columns, TYPESET_MINUS, parse_number, parse_row, push_answer};
+use crate::commands::formula_flags::{self, bad_flag, check_support, fill_in};
 
 /// A block is one thread's piece of work. It is full at this much text.
 const BLOCK_BYTES: usize = 16 << 10;
@@ -36,7 +37,7 @@ pub fn print(kind: FormulaKind, flags: &[Option<String>], file: Option<&Path>, o
         None if has_flags => {
             let mut cells = Cells::default();
             fill_in(&mut cells, flags);
-            let (formula, input) = parse_flags(kind, &cells, oracle.device)?;
+            let (formula, input) = formula_flags::parse(kind, &cells, oracle.device)?;
             let shown =
                 Shown { inputs: (0..flags.len()).filter(|&i| flags[i].is_some()).collect(), others: Vec::new() };
             let mut block = Block::default();
@@ -173,7 +174,7 @@ impl<'a> Reader<'a> {
         file: &Path,
         device: Option<OlderDevice>,
     ) -> anyhow::Result<Self> {
-        let (source, name) = crate::input::open(file)?;
+        let (source, name) = fogcheck_files::input::open(file)?;
         let unflagged = kind.required_columns().iter().zip(flags).filter(|(_, flag)| flag.is_none());
         let mut table = match &unflagged.map(|(&name, _)| name).collect::<Vec<_>>()[..] {
             [] => Table::with_any_of(source, &name, kind.columns())?,

@@ -4,15 +4,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fogcheck_files::scene_file;
 use fogcheck_oracle::scene::Rect;
 use fogcheck_oracle::{
     Encoding, Expectation, FogMode, Limitation, Member, Outcome, Profile, Quirk, Range, Rule, Sample, Scene, Setting,
     Source, Step, TargetFormat,
 };
 
-use crate::runner::{CHANNELS, rule_note};
-use crate::scene_file;
+use crate::commands::terminal::one_of;
+use crate::report::{CHANNELS, rule_note};
 
 /// The way to a scene's pixel: the factor's source, the distance, the factor, the blend and what is accepted
 #[derive(clap::Args)]
@@ -23,29 +23,19 @@ pub struct Args {
     #[arg(long, value_name = "X,Y", value_parser = parse_pixel)]
     pixel: Option<[u32; 2]>,
     /// Follow this variant, or this answer to an unsettled question; may be repeated
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = quirk_parser())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = one_of(Quirk::ALL, |it| it.name))]
     variant: Vec<Quirk>,
     /// Follow a device without D3DPRASTERCAPS_WFOG
     #[arg(long)]
     no_w_fog: bool,
     /// Follow a device that some rules don't reach; may be repeated
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = limitation_parser())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = one_of(Limitation::ALL, |it| it.name))]
     limitation: Vec<Limitation>,
 }
 
 fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
     let pixel = || text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
     pixel().ok_or("write two whole numbers, such as 32,32")
-}
-
-fn quirk_parser() -> impl TypedValueParser<Value = Quirk> {
-    let named = |name: String| Quirk::ALL.iter().copied().find(|quirk| quirk.name == name).ok_or("no such variant");
-    PossibleValuesParser::new(Quirk::ALL.iter().map(|quirk| quirk.name)).try_map(named)
-}
-
-fn limitation_parser() -> impl TypedValueParser<Value = Limitation> {
-    let named = |name: String| Limitation::ALL.iter().copied().find(|it| it.name == name).ok_or("no such limitation");
-    PossibleValuesParser::new(Limitation::ALL.iter().map(|limitation| limitation.name)).try_map(named)
 }
 
 pub fn print(args: &Args, profile: Profile) -> anyhow::Result<()> {

@@ -1,10 +1,10 @@
 //! The flags of all four formulas, of which a sweep takes one's.
 
 use anyhow::bail;
+use fogcheck_files::formula_table::Cells;
 use fogcheck_oracle::{Formula, FormulaKind};
 
 use crate::commands::formula_flags::{self, AttenuationFlags, BlendFlags, Flags, FogFlags, SpotFlags, flag_name};
-use crate::formula_table::Cells;
 
 #[derive(clap::Args)]
 pub struct Parameters {
@@ -29,7 +29,7 @@ impl Parameters {
         let flags = self.flags(kind, Some("0".into()));
         let mut cells = Cells::default();
         formula_flags::fill_in(&mut cells, &flags);
-        Ok(formula_flags::parse(kind, &cells)?.0)
+        Ok(formula_flags::parse(kind, &cells, None)?.0)
     }
 
     fn flags(&self, kind: FormulaKind, input: Option<String>) -> Flags {

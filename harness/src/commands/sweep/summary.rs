@@ -2,28 +2,28 @@
 
 use std::time::Duration;
 
+use fogcheck_backends::Device;
 use indicatif::HumanCount;
 
-use super::inputs::Inputs;
-use super::tally::{Judge, Miss, Tally};
-use crate::backend::Device;
+use crate::sweep::errors::{Errors, Judge, Miss};
+use crate::sweep::inputs::Inputs;
 
-pub fn text(judge: &Judge, inputs: Inputs, device: &Device, tally: &Tally, time: Duration) -> String {
+pub fn text(judge: &Judge, inputs: Inputs, device: &Device, errors: &Errors, time: Duration) -> String {
     let mut lines = vec![
         format!("device: {}", [device.name.as_str(), &device.driver].join(", ").trim_end_matches(", ")),
         format!("inputs: {} ({inputs}) in {:.2} s", HumanCount(inputs.count()), time.as_secs_f64()),
         String::new(),
     ];
-    lines.extend(histogram(tally));
+    lines.extend(histogram(errors));
     lines.push(String::new());
-    if let Some((relative, absolute)) = tally.most_ulps.zip(tally.most_absolute) {
+    if let Some((relative, absolute)) = errors.most_ulps.zip(errors.most_absolute) {
         lines.push(format!("largest error: {} ULP {}", HumanCount(relative.ulps().into()), place(relative)));
         lines.push(format!("largest absolute error: {:.2e} {}", absolute.absolute_error(), place(absolute)));
-    } else if tally.histogram[0] != 0 {
+    } else if errors.exact != 0 {
         lines.push("largest error: 0 ULP".into());
     }
-    lines.push(format!("rejected by {}: {}", judge.profile.name(), HumanCount(tally.rejected)));
-    for (which, miss) in [("first", tally.first_rejected), ("last", tally.last_rejected)] {
+    lines.push(format!("rejected by {}: {}", judge.profile.name(), HumanCount(errors.rejected)));
+    for (which, miss) in [("first", errors.first_rejected), ("last", errors.last_rejected)] {
         lines.extend(miss.map(|miss| {
             let accepted = judge.formula.accepted(miss.input, judge.profile).hull();
             format!("  {which} {}, accepted {:?} to {:?}", place(miss), accepted.low, accepted.high)
@@ -37,15 +37,18 @@ fn place(Miss { input, value, reference }: Miss) -> String {
 }
 
 /// The rows that count anything. The bars are logarithmic, since the rare rows matter most.
-fn histogram(tally: &Tally) -> impl Iterator<Item = String> {
+fn histogram(errors: &Errors) -> impl Iterator<Item = String> {
     let label = |row: u32| match row {
         0 | 1 => format!("{row} ULP"),
         2..=10 => format!("{}-{} ULP", 1 << (row - 1), (1 << row) - 1),
         _ => format!("2^{}-2^{row} ULP", row - 1),
     };
     let others =
-        [("flushed to zero", tally.flushed), ("NaN on one side", tally.wrongly_nan), ("undecided", tally.undecided)];
-    let rows = (0..).map(label).zip(tally.histogram).chain(others.map(|(label, count)| (label.into(), count)));
+        [("flushed to zero", errors.flushed), ("NaN on one side", errors.wrongly_nan), ("undecided", errors.undecided)];
+    let rows = (0..)
+        .map(label)
+        .zip([errors.exact].into_iter().chain(errors.histogram))
+        .chain(others.map(|(label, count)| (label.into(), count)));
     rows.filter(|&(_, count)| count != 0).map(|(label, count)| {
         format!("{label:>15} {:>14}  {}", HumanCount(count).to_string(), "#".repeat(count.ilog2() as usize + 1))
     })

@@ -1,0 +1,98 @@
+//! A greedy search for the fewest faults that fit all the samples of one case.
+
+use fogcheck_backends::software::{Driver, Fault, Faults};
+use fogcheck_oracle::{Member, Setting};
+
+use crate::Suspects;
+use crate::prediction::driver;
+
+/// With more faults than this at once, a match would say little.
+const MAX_FAULTS: usize = 5;
+/// How many faults a step adds, and how many pairs of samples it tries to explain so. The first is preferred.
+const STEPS: [(usize, usize); 2] = [(1, 4), (2, 2)];
+
+struct Search<'a> {
+    setting: Setting,
+    sample_count: usize,
+    fits: &'a dyn Fn(&Driver, usize) -> bool,
+}
+
+/// `fits` tells whether a driver would have given one of the `sample_count` samples. The wrong ones come first.
+pub fn search(
+    setting: Setting,
+    known: Option<Faults>,
+    sample_count: usize,
+    fits: impl Fn(&Driver, usize) -> bool,
+) -> Suspects {
+    let search = Search { setting, sample_count, fits: &fits };
+    let fits_all = |faults| search.misfits(faults).next().is_none();
+    let fitting = match known {
+        Some(known) if fits_all(known) => Some(known),
+        // A driver may be spared one of its faults on a path that no case singles out.
+        Some(known) => known.iter().map(|fault| known.toggled(fault)).find(|&others| fits_all(others)),
+        None => search.complete(Faults::EMPTY),
+    };
+    let Some(mut faults) = fitting else { return Suspects::default() };
+    for fault in faults.iter() {
+        if fits_all(faults.toggled(fault)) {
+            faults = faults.toggled(fault);
+        }
+    }
+    let mut suspects = Suspects::default();
+    for fault in faults.iter() {
+        let others = faults.toggled(fault);
+        let stands_in =
+            |&other: &Fault| other == fault || (known.is_none() && !others.has(other) && fits_all(others.with(other)));
+        suspects.0.push(Fault::ALL.iter().copied().filter(stands_in).collect());
+    }
+    suspects
+}
+
+impl Search<'_> {
+    fn misfits(&self, faults: Faults) -> impl Iterator<Item = usize> {
+        let driver = driver(faults, self.setting);
+        (0..self.sample_count).filter(move |&sample| !(self.fits)(&driver, sample))
+    }
+
+    /// Adds faults until every sample fits: the best one, or if that leads nowhere, the best two.
+    fn complete(&self, faults: Faults) -> Option<Faults> {
+        let open: Vec<_> = self.misfits(faults).collect();
+        if open.is_empty() {
+            return Some(faults);
+        }
+        for (added, pairs) in STEPS {
+            // Where several faults meet, some samples show just one or two. Neighbours may be a pixel's alpha and colour.
+            let mut spread = open.chunks(open.len().div_ceil(pairs)).flat_map(|stretch| stretch.iter().take(2));
+            let better = spread.find_map(|&sample| self.best_step(faults, added, sample, open.len()));
+            if let Some(complete) = better.and_then(|better| self.complete(better)) {
+                return Some(complete);
+            }
+        }
+        None
+    }
+
+    /// Of the sets with `added` more faults that fit `sample`, the one with the fewest misfits, if fewer than `open`.
+    fn best_step(&self, faults: Faults, added: usize, sample: usize, open: usize) -> Option<Faults> {
+        let (mut best, mut fewest) = (None, open);
+        for set in self.extensions(faults, added, sample) {
+            if set.iter().count() <= MAX_FAULTS && (self.fits)(&driver(set, self.setting), sample) {
+                let left = self.misfits(set).count();
+                if left < fewest {
+                    (best, fewest) = (Some(set), left);
+                }
+            }
+        }
+        best
+    }
+
+    /// Each set with `added` more faults, of those that could change the sample.
+    fn extensions(&self, faults: Faults, added: usize, sample: usize) -> Vec<Faults> {
+        if added == 0 {
+            return vec![faults];
+        }
+        let before = driver(faults, self.setting);
+        (self.fits)(&before, sample);
+        let more = before.faults_in_question().iter().filter(|&fault| !faults.has(fault));
+        more.flat_map(|fault| self.extensions(faults.with(fault), added - 1, sample)).collect()
+    }
+}

@@ -1,0 +1,25 @@
+//! Scenes as the calls of a Direct3D API. The probe makes these calls, and [`Repro`] prints them as C.
+//!
+//! A [`Script`] decides what is set when, alike for every API. An [`Api`] says which calls set and draw a scene.
+
+#![forbid(unsafe_code)]
+
+mod api;
+mod call;
+mod d3d9;
+mod repro;
+mod script;
+mod shader;
+mod surface;
+mod value;
+mod vertex;
+
+pub use api::Api;
+pub use call::Call;
+pub use d3d9::D3D9;
+pub use repro::Repro;
+pub use script::Script;
+pub use shader::{Instruction, PixelProgram, VertexProgram};
+pub use surface::{Storage, Target};
+pub use value::{Constant, Fields, Float, Value};
+pub use vertex::{Element, Fvf, Layout, Primitive};
