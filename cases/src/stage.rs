@@ -38,38 +38,26 @@ impl Feed {
     pub const VS: Self = Self::Shader(VertexShader::Vs11, Writes::Both);
 }
 
-/// A kind of projection.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Camera {
-    Identity,
-    Ortho,
-    /// Orthographic and right-handed: eye z is negative.
-    Mirrored,
-    /// Orthographic, but `_44` is not 1.
-    Scaled,
-    Perspective,
-    /// Perspective without a far plane: `_33` = `_34` = 1.
-    Infinite,
-    /// Perspective with depth 1 at the near plane.
-    ReversedZ,
-    /// Perspective with `_34` = -1.
-    RightHanded,
+fogcheck_oracle::named! {
+    /// A kind of projection.
+    pub enum Camera {
+        Identity = "identity",
+        Ortho = "ortho",
+        /// Orthographic and right-handed: eye z is negative.
+        Mirrored = "mirrored",
+        /// Orthographic, but `_44` is not 1.
+        Scaled = "scaled",
+        Perspective = "perspective",
+        /// Perspective without a far plane: `_33` = `_34` = 1.
+        Infinite = "infinite",
+        /// Perspective with depth 1 at the near plane.
+        ReversedZ = "reversed-z",
+        /// Perspective with `_34` = -1.
+        RightHanded = "right-handed",
+    }
 }
 
 impl Camera {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Identity => "identity",
-            Self::Ortho => "ortho",
-            Self::Mirrored => "mirrored",
-            Self::Scaled => "scaled",
-            Self::Perspective => "perspective",
-            Self::Infinite => "infinite",
-            Self::ReversedZ => "reversed-z",
-            Self::RightHanded => "right-handed",
-        }
-    }
-
     fn is_perspective(self) -> bool {
         matches!(self, Self::Perspective | Self::Infinite | Self::ReversedZ | Self::RightHanded)
     }

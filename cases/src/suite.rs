@@ -30,20 +30,10 @@ pub mod shared {
 /// Every case, sorted by name. A case builds its scenes only when asked.
 pub fn suite() -> Vec<Case> {
     let mut suite = Suite(Vec::new());
-    let groups = [
-        blend::add,
-        cross::add,
-        distance::add,
-        edge::add,
-        formula::add,
-        interpolation::add,
-        light::add,
-        open::add,
-        open_light::add,
-        source::add,
-        state::add,
-    ];
-    groups.into_iter().for_each(|add| add(&mut suite));
+    let of_fog = [blend::add, cross::add, distance::add, edge::add, interpolation::add, source::add];
+    for add in of_fog.into_iter().chain([formula::add, light::add, open::add, open_light::add, state::add]) {
+        add(&mut suite);
+    }
     suite.0.sort_by(|a, b| a.name.cmp(&b.name));
     suite.0
 }

@@ -1,5 +1,6 @@
 //! The one way through a run: observe, judge, diagnose, report. Each step hands the next a value, and none calls back.
 
+use anyhow::Result;
 use fogcheck_backends::Backend;
 use fogcheck_cases::Case;
 use fogcheck_diagnosis::diagnose;
@@ -13,7 +14,7 @@ use crate::report::{describe_driver, report};
 use crate::selection::Selection;
 
 /// `setup` says how the run was started. `progress` is called after each part of a case.
-pub fn check(runner: &Runner, setup: Setup, cases: &[&Case], progress: impl Fn() + Sync) -> anyhow::Result<Run> {
+pub fn check(runner: &Runner, setup: Setup, cases: &[&Case], progress: impl Fn() + Sync) -> Result<Run> {
     let results = runner.judge_cases(cases, &progress)?;
     let diagnosis = diagnose(&results, runner.setting, setup.shard.is_some());
     Ok(report(describe_driver(setup, runner.device(), runner.setting), &results, &diagnosis, runner.setting))
@@ -42,7 +43,7 @@ impl Job<'_> {
         profile: Profile,
         gate: Option<&Gate>,
         progress: impl Fn() + Sync,
-    ) -> anyhow::Result<Run> {
+    ) -> Result<Run> {
         let mut runner = Runner::start(&*backends[0], profile)?;
         runner.other_processes = &backends[1..];
         // Known hangs are no reason to leave other cases out.

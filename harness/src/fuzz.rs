@@ -2,7 +2,6 @@
 
 mod causes;
 mod fuzzer;
-mod scenes;
 mod shrink;
 #[cfg(test)]
 mod tests;

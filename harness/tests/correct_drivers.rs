@@ -5,7 +5,7 @@ use fogcheck_backends::software::{Driver, Fault, Faults, Software};
 use fogcheck_backends::{Backend, Device, DriverError};
 use fogcheck_cases::suite;
 use fogcheck_oracle::scene::{AlphaBlend, Light, LightType};
-use fogcheck_oracle::{Capabilities, Encoding, Feature, Formula, Pixel, Profile, Quirk, Quirks, Scene, TargetFormat};
+use fogcheck_oracle::{Capabilities, Encoding, Feature, Pixel, Profile, Quirk, Quirks, Scene, TargetFormat};
 use fogcheck_reports::{Run, Setup, Status};
 use fogcheck_runner::Runner;
 
@@ -23,10 +23,6 @@ impl Backend for StandIn {
 
     fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, DriverError> {
         Ok(scenes.iter().map(self.draw).collect::<Result<Vec<_>, _>>()?.concat())
-    }
-
-    fn evaluate(&self, _: &Formula, _: &[f32]) -> Result<Vec<f32>, DriverError> {
-        unreachable!("it offers no formulas")
     }
 
     fn is_parallel(&self) -> bool {

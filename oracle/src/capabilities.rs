@@ -7,83 +7,58 @@ use serde::{Deserialize, Serialize};
 use crate::scene::*;
 use crate::{FormulaKind, Source, TargetFormat};
 
-/// One capability of a device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Feature {
-    /// `D3DPRASTERCAPS_FOGVERTEX`.
-    FogVertex,
-    /// `D3DPRASTERCAPS_FOGTABLE`.
-    FogTable,
-    /// `D3DPRASTERCAPS_FOGRANGE`.
-    FogRange,
-    /// `D3DPRASTERCAPS_ZFOG`.
-    ZFog,
-    /// `D3DPRASTERCAPS_WFOG`.
-    WFog,
-    /// `D3DPRASTERCAPS_COLORPERSPECTIVE`.
-    ColorPerspective,
-    /// `D3DPRASTERCAPS_DEPTHBIAS`.
-    DepthBias,
-    /// `D3DPSHADECAPS_FOGGOURAUD`.
-    FogGouraud,
-    /// `D3DLINECAPS_FOG`.
-    LineFog,
-    /// `D3DPMISCCAPS_FOGINFVF`.
-    FogInFvf,
-    /// `D3DPMISCCAPS_FOGANDSPECULARALPHA`.
-    FogAndSpecularAlpha,
-    /// `D3DPMISCCAPS_FOGVERTEXCLAMPED`.
-    FogVertexClamped,
-    /// `D3DVTXPCAPS_POSITIONALLIGHTS`.
-    PositionalLights,
-    /// `D3DVTXPCAPS_DIRECTIONALLIGHTS`.
-    DirectionalLights,
-    /// `D3DVTXPCAPS_LOCALVIEWER`.
-    LocalViewer,
-    /// `MaxVertexBlendMatrices` is at least 2.
-    VertexBlending,
-    /// `NumSimultaneousRTs` is at least 2, with `D3DPMISCCAPS_MRTPOSTPIXELSHADERBLENDING`.
-    SecondTarget,
-    /// `D3DUSAGE_QUERY_SRGBWRITE` for A8R8G8B8.
-    SrgbWrite,
-    /// Points, lines and point sprites, which every Direct3D device has.
-    PointsAndLines,
-    /// `ProcessVertices`, which every Direct3D device has.
-    ProcessVertices,
-    /// Vertex shader 1.1.
-    #[serde(rename = "vs_1_1")]
-    Vs11,
-    /// Vertex shader 2.0.
-    #[serde(rename = "vs_2_0")]
-    Vs20,
-    /// Vertex shader 3.0.
-    #[serde(rename = "vs_3_0")]
-    Vs30,
-    /// Pixel shader 1.1.
-    #[serde(rename = "ps_1_1")]
-    Ps11,
-    /// Pixel shader 1.4.
-    #[serde(rename = "ps_1_4")]
-    Ps14,
-    /// Pixel shader 2.0.
-    #[serde(rename = "ps_2_0")]
-    Ps20,
-    /// Pixel shader 3.0.
-    #[serde(rename = "ps_3_0")]
-    Ps30,
-}
-
-impl Feature {
-    /// Every feature.
-    #[rustfmt::skip]
-    pub const ALL: [Self; 27] = [
-        Self::FogVertex, Self::FogTable, Self::FogRange, Self::ZFog, Self::WFog, Self::ColorPerspective,
-        Self::DepthBias, Self::FogGouraud, Self::LineFog, Self::FogInFvf, Self::FogAndSpecularAlpha,
-        Self::FogVertexClamped, Self::PositionalLights, Self::DirectionalLights, Self::LocalViewer,
-        Self::VertexBlending, Self::SecondTarget, Self::SrgbWrite, Self::PointsAndLines, Self::ProcessVertices,
-        Self::Vs11, Self::Vs20, Self::Vs30, Self::Ps11, Self::Ps14, Self::Ps20, Self::Ps30,
-    ];
+crate::named! {
+    /// One capability of a device.
+    #[expect(missing_docs, reason = "the names say it")]
+    pub enum Feature {
+        /// `D3DPRASTERCAPS_FOGVERTEX`.
+        FogVertex = "fog_vertex",
+        /// `D3DPRASTERCAPS_FOGTABLE`.
+        FogTable = "fog_table",
+        /// `D3DPRASTERCAPS_FOGRANGE`.
+        FogRange = "fog_range",
+        /// `D3DPRASTERCAPS_ZFOG`.
+        ZFog = "z_fog",
+        /// `D3DPRASTERCAPS_WFOG`.
+        WFog = "w_fog",
+        /// `D3DPRASTERCAPS_COLORPERSPECTIVE`.
+        ColorPerspective = "color_perspective",
+        /// `D3DPRASTERCAPS_DEPTHBIAS`.
+        DepthBias = "depth_bias",
+        /// `D3DPSHADECAPS_FOGGOURAUD`.
+        FogGouraud = "fog_gouraud",
+        /// `D3DLINECAPS_FOG`.
+        LineFog = "line_fog",
+        /// `D3DPMISCCAPS_FOGINFVF`.
+        FogInFvf = "fog_in_fvf",
+        /// `D3DPMISCCAPS_FOGANDSPECULARALPHA`.
+        FogAndSpecularAlpha = "fog_and_specular_alpha",
+        /// `D3DPMISCCAPS_FOGVERTEXCLAMPED`.
+        FogVertexClamped = "fog_vertex_clamped",
+        /// `D3DVTXPCAPS_POSITIONALLIGHTS`.
+        PositionalLights = "positional_lights",
+        /// `D3DVTXPCAPS_DIRECTIONALLIGHTS`.
+        DirectionalLights = "directional_lights",
+        /// `D3DVTXPCAPS_LOCALVIEWER`.
+        LocalViewer = "local_viewer",
+        /// `MaxVertexBlendMatrices` is at least 2.
+        VertexBlending = "vertex_blending",
+        /// `NumSimultaneousRTs` is at least 2, with `D3DPMISCCAPS_MRTPOSTPIXELSHADERBLENDING`.
+        SecondTarget = "second_target",
+        /// `D3DUSAGE_QUERY_SRGBWRITE` for A8R8G8B8.
+        SrgbWrite = "srgb_write",
+        /// Points, lines and point sprites, which every Direct3D device has.
+        PointsAndLines = "points_and_lines",
+        /// `ProcessVertices`, which every Direct3D device has.
+        ProcessVertices = "process_vertices",
+        Vs11 = "vs_1_1",
+        Vs20 = "vs_2_0",
+        Vs30 = "vs_3_0",
+        Ps11 = "ps_1_1",
+        Ps14 = "ps_1_4",
+        Ps20 = "ps_2_0",
+        Ps30 = "ps_3_0",
+    }
 }
 
 /// A device's capabilities. They choose among behaviours, or make a case skip.
@@ -188,14 +163,10 @@ impl Scene {
             (Feature::SecondTarget, state.second_target),
             (Feature::SrgbWrite, srgb_write),
             (Feature::ProcessVertices, process_vertices),
-            (Feature::Vs11, vertex_shader == Some(VertexShader::Vs11)),
-            (Feature::Vs20, vertex_shader == Some(VertexShader::Vs20)),
-            (Feature::Vs30, vertex_shader == Some(VertexShader::Vs30)),
-            (Feature::Ps11, pixel_shader == Some(PixelShader::Ps11)),
-            (Feature::Ps14, pixel_shader == Some(PixelShader::Ps14)),
-            (Feature::Ps20, pixel_shader == Some(PixelShader::Ps20)),
-            (Feature::Ps30, pixel_shader == Some(PixelShader::Ps30)),
         ];
-        needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature))
+        // Each shader model is a feature of the same name.
+        let models = [vertex_shader.map(VertexShader::name), pixel_shader.map(PixelShader::name)];
+        let shaders = Feature::ALL.into_iter().filter(move |feature| models.contains(&Some(feature.name())));
+        needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature)).chain(shaders)
     }
 }

@@ -1,32 +1,18 @@
 //! The parameters of the single formulas.
 
-use serde::{Deserialize, Serialize};
-
-/// A `D3DFOGMODE` other than `D3DFOG_NONE`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum FogMode {
-    /// f = (end - d) / (end - start)
-    Linear,
-    /// f = e^-(d * density)
-    Exp,
-    /// f = e^-((d * density)^2)
-    Exp2,
+crate::named! {
+    /// A `D3DFOGMODE` other than `D3DFOG_NONE`.
+    pub enum FogMode {
+        /// f = (end - d) / (end - start)
+        Linear = "linear",
+        /// f = e^-(d * density)
+        Exp = "exp",
+        /// f = e^-((d * density)^2)
+        Exp2 = "exp2",
+    }
 }
 
 impl FogMode {
-    /// Every mode.
-    pub const ALL: [Self; 3] = [Self::Linear, Self::Exp, Self::Exp2];
-
-    /// The name in files and on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Linear => "linear",
-            Self::Exp => "exp",
-            Self::Exp2 => "exp2",
-        }
-    }
-
     /// The mode's value as a `D3DFOGMODE`.
     pub fn code(self) -> u32 {
         match self {
@@ -42,25 +28,13 @@ impl FogMode {
     }
 }
 
-/// Where a fog formula runs. The stages' references differ only when start equals end; what they accept differs more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum FogStage {
-    /// For each pixel: `D3DRS_FOGTABLEMODE`.
-    Table,
-    /// For each vertex: `D3DRS_FOGVERTEXMODE`.
-    Vertex,
-}
-
-impl FogStage {
-    /// Both stages.
-    pub const ALL: [Self; 2] = [Self::Table, Self::Vertex];
-
-    /// The name in files and on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Table => "table",
-            Self::Vertex => "vertex",
-        }
+crate::named! {
+    /// Where a fog formula runs. The stages' references differ only when start equals end; what they accept differs more.
+    pub enum FogStage {
+        /// For each pixel: `D3DRS_FOGTABLEMODE`.
+        Table = "table",
+        /// For each vertex: `D3DRS_FOGVERTEXMODE`.
+        Vertex = "vertex",
     }
 }
 
@@ -144,33 +118,18 @@ impl Formula {
     }
 }
 
-/// A [`Formula`] without its parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FormulaKind {
-    /// See [`Fog`].
-    Fog,
-    /// See [`Attenuation`].
-    Attenuation,
-    /// See [`Spot`].
-    Spot,
-    /// See [`Blend`].
-    Blend,
+crate::named! {
+    /// A [`Formula`] without its parameters.
+    #[expect(missing_docs, reason = "the names say it")]
+    pub enum FormulaKind {
+        Fog = "fog",
+        Attenuation = "attenuation",
+        Spot = "spot",
+        Blend = "blend",
+    }
 }
 
 impl FormulaKind {
-    /// Every kind.
-    pub const ALL: [Self; 4] = [Self::Fog, Self::Attenuation, Self::Spot, Self::Blend];
-
-    /// The name in the protocol, in the names of files and on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fog => "fog",
-            Self::Attenuation => "attenuation",
-            Self::Spot => "spot",
-            Self::Blend => "blend",
-        }
-    }
-
     /// The kind with this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.name() == name)

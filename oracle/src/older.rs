@@ -2,39 +2,28 @@
 
 use crate::{Blend, Fog, FogMode, FogStage, Formula, Profile, Range};
 
-/// A kind of device that departs from Direct3D 9's formulas. What it doesn't change stays as in [`Formula`].
-///
-/// ```
-/// use fogcheck_oracle::{Blend, Formula, OlderDevice};
-///
-/// let white_fog = Formula::Blend(Blend { color: 0.5, fog_color: 1.0 });
-/// assert_eq!(white_fog.reference(0.25), 0.875);
-/// assert_eq!(OlderDevice::Ramp.reference(&white_fog, 0.25), 0.125);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OlderDevice {
-    /// The ramp device: the factor scales the colour, and the result is clamped to 0..1. All fog is black.
-    Ramp,
-    /// DirectX 6 and 7, which allow EXP and EXP2 in table fog alone.
-    LinearVertexFog,
-    /// The factor travels in the specular alpha byte. The reference takes the nearest byte; a device may take either
-    /// neighbour.
-    ByteFactor,
+crate::named! {
+    /// A kind of device that departs from Direct3D 9's formulas. What it doesn't change stays as in [`Formula`].
+    ///
+    /// ```
+    /// use fogcheck_oracle::{Blend, Formula, OlderDevice};
+    ///
+    /// let white_fog = Formula::Blend(Blend { color: 0.5, fog_color: 1.0 });
+    /// assert_eq!(white_fog.reference(0.25), 0.875);
+    /// assert_eq!(OlderDevice::Ramp.reference(&white_fog, 0.25), 0.125);
+    /// ```
+    pub enum OlderDevice {
+        /// The ramp device: the factor scales the colour, and the result is clamped to 0..1. All fog is black.
+        Ramp = "ramp",
+        /// DirectX 6 and 7, which allow EXP and EXP2 in table fog alone.
+        LinearVertexFog = "linear-vertex-fog",
+        /// The factor travels in the specular alpha byte. The reference takes the nearest byte; a device may take either
+        /// neighbour.
+        ByteFactor = "byte-factor",
+    }
 }
 
 impl OlderDevice {
-    /// Every kind.
-    pub const ALL: [Self; 3] = [Self::Ramp, Self::LinearVertexFog, Self::ByteFactor];
-
-    /// The name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ramp => "ramp",
-            Self::LinearVertexFog => "linear-vertex-fog",
-            Self::ByteFactor => "byte-factor",
-        }
-    }
-
     /// Whether the device has this formula at all.
     pub fn supports(self, formula: &Formula) -> bool {
         let is_curved_at_vertices =

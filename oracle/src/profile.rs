@@ -2,34 +2,23 @@
 
 use crate::bounds::{Bounds, FP16, FP32, LEGACY};
 
-/// How much error an implementation may have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Profile {
-    /// The reference bits and nothing else. For single formulas, not for rasterised scenes.
-    Exact,
-    /// Today's GPUs and software rasterisers.
-    #[default]
-    Fp32,
-    /// Partial precision and mobile `mediump`.
-    Fp16,
-    /// Hardware of the period: 24-bit floats, 8-bit colours and an 8-bit fog factor.
-    Legacy,
+crate::named! {
+    /// How much error an implementation may have.
+    #[derive(Default)]
+    pub enum Profile {
+        /// The reference bits and nothing else. For single formulas, not for rasterised scenes.
+        Exact = "exact",
+        /// Today's GPUs and software rasterisers.
+        #[default]
+        Fp32 = "fp32",
+        /// Partial precision and mobile `mediump`.
+        Fp16 = "fp16",
+        /// Hardware of the period: 24-bit floats, 8-bit colours and an 8-bit fog factor.
+        Legacy = "legacy",
+    }
 }
 
 impl Profile {
-    /// Every profile.
-    pub const ALL: [Self; 4] = [Self::Exact, Self::Fp32, Self::Fp16, Self::Legacy];
-
-    /// The name on the command line and in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Exact => "exact",
-            Self::Fp32 => "fp32",
-            Self::Fp16 => "fp16",
-            Self::Legacy => "legacy",
-        }
-    }
-
     pub(crate) fn bounds(self) -> Option<&'static Bounds> {
         match self {
             Self::Exact => None,

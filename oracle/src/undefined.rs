@@ -1,12 +1,11 @@
 //! The values for which Direct3D defines no result, each by the name that users know it by.
 
-use std::fmt;
-
 use crate::scene::{ColorSource, Draw, Light, LightType, Matrix, Vertex};
 use crate::{Attenuation, Fog, FogMode, Formula, Rule, Set, Source, Spot};
 
 /// Why any result is accepted. It reads as a sentence: "phi is above pi".
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{field} {problem}")]
 pub struct Undefined {
     /// A field of a scene file, or a column of a formula.
     pub field: String,
@@ -21,12 +20,6 @@ impl Undefined {
 
     fn within(self, parent: &str) -> Self {
         Self { field: format!("{parent}.{}", self.field), ..self }
-    }
-}
-
-impl fmt::Display for Undefined {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} {}", self.field, self.problem)
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Baseline {
     last_comments: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Entry {
     ceiling: Outcome,
     reason: String,
@@ -183,13 +183,7 @@ impl Baseline {
         let causes = run.found_causes();
         for row in &run.rows {
             let mut ceiling = Outcome::from(row).ceiling();
-            let entry = self.entries.entry(row.case.clone()).or_insert_with(|| Entry {
-                ceiling,
-                reason: String::new(),
-                answer: String::new(),
-                extra: Vec::new(),
-                comments: Vec::new(),
-            });
+            let entry = self.entries.entry(row.case.clone()).or_insert(Entry { ceiling, ..Entry::default() });
             if entry.ceiling.status == ceiling.status {
                 // A ceiling that the user lifted stays lifted.
                 ceiling.error = entry.ceiling.error.and(ceiling.error);

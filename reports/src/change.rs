@@ -5,7 +5,7 @@ use fogcheck_oracle::bounds::RERUN_ONE_IN;
 use crate::{Kind, Row, Status};
 
 /// What is compared of a case. In a baseline the figures are ceilings, and `None` sets no limit.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Outcome {
     pub status: Status,
     pub kind: Option<Kind>,
@@ -13,22 +13,23 @@ pub struct Outcome {
     pub failed_samples: Option<u64>,
 }
 
-/// How a case differs from before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
-    NewFailure,
-    /// A known failure has a graver status or kind, a larger error, or more failed samples.
-    Grew,
-    /// A case that passed or failed is no longer judged.
-    Skipped,
-    Missing,
-    Fixed,
-    /// It still fails, but less.
-    Shrank,
-    /// Neither better nor worse, such as a skip that is now a pass, or another answer to an unsettled question.
-    Changed,
-    /// A new case that does not fail.
-    Added,
+fogcheck_oracle::named! {
+    /// How a case differs from before.
+    pub enum Change {
+        NewFailure = "new failure",
+        /// A known failure has a graver status or kind, a larger error, or more failed samples.
+        Grew = "grew",
+        /// A case that passed or failed is no longer judged.
+        Skipped = "now skipped",
+        Missing = "missing",
+        Fixed = "fixed",
+        /// It still fails, but less.
+        Shrank = "shrank",
+        /// Neither better nor worse, such as a skip that is now a pass, or another answer to an unsettled question.
+        Changed = "changed",
+        /// A new case that does not fail.
+        Added = "added",
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,19 +111,6 @@ impl Change {
             Self::NewFailure | Self::Grew | Self::Skipped | Self::Missing => Trend::Regression,
             Self::Fixed => Trend::Fix,
             Self::Shrank | Self::Changed | Self::Added => Trend::Other,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::NewFailure => "new failure",
-            Self::Grew => "grew",
-            Self::Skipped => "now skipped",
-            Self::Missing => "missing",
-            Self::Fixed => "fixed",
-            Self::Shrank => "shrank",
-            Self::Changed => "changed",
-            Self::Added => "added",
         }
     }
 }

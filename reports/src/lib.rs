@@ -5,7 +5,6 @@ mod cause;
 mod change;
 mod comparison;
 mod error;
-mod fault_names;
 mod files;
 mod folder;
 mod gather;
@@ -29,7 +28,6 @@ pub use baseline::Baseline;
 pub use change::{Change, Outcome, Trend};
 pub use comparison::{CaseChange, Comparison};
 pub use error::{Error, Result};
-pub use fault_names::FaultNames;
 pub use files::{check_replaceable, prepare_output, write_atomically};
 pub use folder::{
     PAGE, RUN_FILES, check_room_for_copy, check_room_for_page, check_room_for_run, mark_unfinished, remove_copy,
@@ -37,7 +35,7 @@ pub use folder::{
 };
 pub use gather::{StoredRun, find_runs, merge_shards};
 pub use junit::junit;
-pub use notes::{FaultNote, Notes, Plot, RuleNote, SceneNote, SuspectsNote};
+pub use notes::{FaultNames, FaultNote, Notes, Plot, RuleNote, SceneNote, SuspectsNote};
 pub use page::page;
 pub use run::{FailedSample, Finding, Kind, Row, Run, Status, USERS_PREFIX};
 pub use setup::Setup;

@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Deserializer, Serialize};
-
-use crate::FaultNames;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Notes {
@@ -81,7 +79,6 @@ pub struct SceneNote {
     pub expected: Vec<u32>,
     pub actual: Vec<u32>,
     /// For each sample, how far its worst channel lies outside the accepted interval; finite, and 0 where it passes.
-    #[serde(deserialize_with = "numbers")]
     pub excess: Vec<f32>,
     pub plot: Plot,
 }
@@ -92,17 +89,28 @@ pub struct Plot {
     pub x_label: String,
     pub y_label: String,
     /// Finite `[x, low, high, actual]`, sorted by x.
-    #[serde(deserialize_with = "points")]
     pub points: Vec<[f32; 4]>,
 }
 
-/// JSON stores a number that is not finite as `null`. One stray such number must not cost the whole run.
-fn numbers<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<f32>, D::Error> {
-    Ok(Vec::<Option<f32>>::deserialize(source)?.into_iter().map(|number| number.unwrap_or(f32::MAX)).collect())
-}
+/// Faults that together reproduce a case's result. Each list holds alternatives that the case can't tell apart.
+/// A stored run may name some that this release doesn't know. As text, `a|b+c` is a or b, together with c.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, derive_more::Display)]
+#[display("{}", _0.iter().map(|alternatives| alternatives.join("|")).collect::<Vec<_>>().join("+"))]
+pub struct FaultNames(pub Vec<Vec<String>>);
 
-/// Leaves out the points that have a `null`, for the same reason.
-fn points<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<[f32; 4]>, D::Error> {
-    let whole = |[x, low, high, actual]: [Option<f32>; 4]| Some([x?, low?, high?, actual?]);
-    Ok(Vec::deserialize(source)?.into_iter().filter_map(whole).collect())
+impl FaultNames {
+    /// Reads the `fault` cell of a `results.csv`.
+    pub fn from_cell(cell: &str) -> Self {
+        let names =
+            |part: &str| part.split('|').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();
+        Self(cell.split('+').map(names).filter(|names: &Vec<_>| !names.is_empty()).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().flatten()
+    }
 }

@@ -8,19 +8,9 @@ use std::path::Path;
 use crate::table::{Record, Table, cell, to_csv, unguarded};
 use crate::{Error, FailedSample, FaultNames, Kind, Result, Row, Run, number};
 
-const RESULT_COLUMNS: [&str; 11] = [
-    "case",
-    "status",
-    "samples",
-    "failed_samples",
-    "max_error",
-    "kind",
-    "rule",
-    "fault",
-    "grade",
-    "undecided_samples",
-    "detail",
-];
+#[rustfmt::skip]
+const RESULT_COLUMNS: [&str; 11] = ["case", "status", "samples", "failed_samples", "max_error", "kind", "rule", "fault",
+    "grade", "undecided_samples", "detail"];
 /// How many of the result columns, from the first, a file must have.
 const REQUIRED_RESULT_COLUMNS: usize = 8;
 const FAILURE_COLUMNS: [&str; 11] =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::{FaultNames, Notes, Setup, number};
 
@@ -61,37 +61,24 @@ impl Run {
     }
 }
 
-/// What happened to a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Pass,
-    Fail,
-    /// The case asks an unsettled question, and records the driver's answer.
-    Info,
-    Skip,
-    /// The case failed, and gave another result when it was drawn again.
-    Flaky,
-    Crash,
-    Timeout,
+fogcheck_oracle::named! {
+    /// What happened to a case.
+    #[derive(Default)]
+    pub enum Status {
+        Pass = "pass",
+        Fail = "fail",
+        /// The case asks an unsettled question, and records the driver's answer.
+        Info = "info",
+        #[default]
+        Skip = "skip",
+        /// The case failed, and gave another result when it was drawn again.
+        Flaky = "flaky",
+        Crash = "crash",
+        Timeout = "timeout",
+    }
 }
 
 impl Status {
-    pub const ALL: [Self; 7] =
-        [Self::Pass, Self::Fail, Self::Info, Self::Skip, Self::Flaky, Self::Crash, Self::Timeout];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Fail => "fail",
-            Self::Info => "info",
-            Self::Skip => "skip",
-            Self::Flaky => "flaky",
-            Self::Crash => "crash",
-            Self::Timeout => "timeout",
-        }
-    }
-
     /// Whether this status makes a run without a baseline exit with 1.
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Fail | Self::Flaky | Self::Crash | Self::Timeout)
@@ -103,22 +90,13 @@ impl Status {
     }
 }
 
-/// How serious a failure is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// A looser profile accepts the result: it exceeds this project's policy, and breaks no rule of Direct3D.
-    Precision,
-    /// No profile accepts the result.
-    Rule,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Precision => "precision",
-            Self::Rule => "rule",
-        }
+fogcheck_oracle::named! {
+    /// How serious a failure is.
+    pub enum Kind {
+        /// A looser profile accepts the result: it exceeds this project's policy, and breaks no rule of Direct3D.
+        Precision = "precision",
+        /// No profile accepts the result.
+        Rule = "rule",
     }
 }
 

@@ -1,6 +1,5 @@
 //! Splits the suite into shards.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -10,7 +9,10 @@ use crate::{Error, Result};
 const MAX_SHARDS: u32 = 10_000;
 
 /// Part K of N, with K from 1 to N.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, derive_more::Display, derive_more::Into,
+)]
+#[display("{index}/{count}")]
 #[serde(into = "(u32, u32)", try_from = "(u32, u32)")]
 pub struct Shard {
     pub(crate) index: u32,
@@ -21,12 +23,6 @@ impl Shard {
     /// Whether the case belongs to this shard. That depends on its name alone, so adding cases moves no others.
     pub fn contains(self, case: &str) -> bool {
         stable_hash(case.bytes()) % u64::from(self.count) == u64::from(self.index - 1)
-    }
-}
-
-impl From<Shard> for (u32, u32) {
-    fn from(shard: Shard) -> Self {
-        (shard.index, shard.count)
     }
 }
 
@@ -46,12 +42,6 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self> {
         let numbers = text.split_once('/').and_then(|(k, n)| k.trim().parse().ok().zip(n.trim().parse().ok()));
         Self::try_from(numbers.unwrap_or((0, 0))).map_err(|rule| Error::Invalid(format!("{rule}, not {text:?}")))
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }
 

@@ -25,18 +25,10 @@ impl Run {
         fs::create_dir_all(dir).map_err(|cause| Error::OutputFolder { path: dir.to_owned(), cause })?;
         let (results, failures) = (self.results_csv(), self.failures_csv());
         // The setup is laid out for reading. The notes stay on one line, or each pixel would get its own.
-        let manifest = serde_json::value::to_raw_value(&self.notes).and_then(|notes| {
-            let (results_digest, failures_digest, setup) = (digest(&results), digest(&failures), self.setup.clone());
-            serde_json::to_string_pretty(&Manifest {
-                format: FORMAT,
-                is_copy,
-                results_digest,
-                failures_digest,
-                setup,
-                notes,
-            })
-        });
-        let manifest = manifest.expect("every key is a string") + "\n";
+        let notes = serde_json::value::to_raw_value(&self.notes).expect("every key is a string");
+        let (results_digest, failures_digest, setup) = (digest(&results), digest(&failures), self.setup.clone());
+        let manifest = Manifest { format: FORMAT, is_copy, results_digest, failures_digest, setup, notes };
+        let manifest = serde_json::to_string_pretty(&manifest).expect("every key is a string") + "\n";
         write_together(&[
             (dir.join(MANIFEST), manifest.as_bytes()),
             (dir.join(FAILURES), &failures),
@@ -60,10 +52,8 @@ impl Run {
         let results = read_file(&results_path)?;
         let mut run = Run { rows: parse_rows(&results, &results_path)?, ..Run::default() };
 
-        let (manifest_path, failures_path) =
-            (results_path.with_file_name(MANIFEST), results_path.with_file_name(FAILURES));
-        let manifest =
-            read_if_there(&manifest_path)?.map(|bytes| Manifest::parse(&bytes, &manifest_path)).transpose()?;
+        let [manifest_path, failures_path] = [MANIFEST, FAILURES].map(|name| results_path.with_file_name(name));
+        let manifest = read_if_there(&manifest_path)?.map(|text| Manifest::parse(&text, &manifest_path)).transpose()?;
         if let Some(mut manifest) = manifest.filter(|manifest| manifest.results_digest == digest(&results)) {
             manifest.migrate(&run.rows);
             (run.setup, run.notes) = (manifest.setup, manifest.notes);

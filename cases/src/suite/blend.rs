@@ -67,14 +67,9 @@ pub fn add(suite: &mut Suite) {
             );
         }
         let recipe = Recipe { pixel_shader: Some(PixelShader::Ps20), ..recipe };
-        suite.add_one(
-            &name("two-targets"),
-            Rule::FirstTarget,
-            "The first of two targets is fogged.",
-            recipe,
-            |stage, _| {
-                stage.scene.state.second_target = true;
-            },
-        );
+        let description = "The first of two targets is fogged.";
+        suite.add_one(&name("two-targets"), Rule::FirstTarget, description, recipe, |stage, _| {
+            stage.scene.state.second_target = true;
+        });
     }
 }

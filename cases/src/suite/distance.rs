@@ -29,15 +29,10 @@ fn table(suite: &mut Suite, mode: FogMode) {
     for (camera, distance, rule) in cameras {
         for (feed, suffix, vertices) in feeds {
             let (mode_name, camera_name) = (mode.name(), camera.name());
-            suite.add(
-                &format!("fog.table.{distance}.{mode_name}.{camera_name}{suffix}"),
-                rule,
-                &format!(
-                    "Table fog ({mode_name}) takes {distance} for {vertices} vertices, projection: {camera_name}."
-                ),
-                Recipe::table(mode).seen(camera).fed(feed),
-                unaltered,
-            );
+            let description =
+                format!("Table fog ({mode_name}) takes {distance} for {vertices} vertices, projection: {camera_name}.");
+            let name = format!("fog.table.{distance}.{mode_name}.{camera_name}{suffix}");
+            suite.add(&name, rule, &description, Recipe::table(mode).seen(camera).fed(feed), unaltered);
         }
     }
 }
@@ -47,10 +42,11 @@ fn depth(suite: &mut Suite, mode: FogMode) {
     let name = |what: &str| format!("fog.table.z.{}.{what}", mode.name());
     let ortho = Recipe::table(mode).seen(Camera::Ortho);
     for (feed, suffix) in [(Feed::Rhw, "rhw"), (Feed::VS, "vs")] {
+        let description = "The vertices bring a w of their own, but the projection is affine, so fog still takes Z.";
         suite.add(
             &name(&format!("own-w.{suffix}")),
             Rule::ZDistance,
-            "The vertices bring a w of their own, but the projection is affine, so fog still takes Z.",
+            description,
             Recipe::table(mode).fed(feed),
             |stage, dice| {
                 stage.transforms().projection = IDENTITY;
@@ -58,56 +54,34 @@ fn depth(suite: &mut Suite, mode: FogMode) {
             },
         );
     }
-    suite.add(
-        &name("eye-w"),
-        Rule::ZDistance,
-        "The view matrix scales w, which Z fog divides out.",
-        ortho,
-        scale_eye_w,
-    );
-    suite.add(
-        &name("z-disabled"),
-        Rule::ZDistance,
-        "Z fog works without ZENABLE.",
-        ortho.fed(Feed::Rhw),
-        |stage, _| {
-            stage.scene.state.raster.z_enable = false;
-        },
-    );
+    let description = "The view matrix scales w, which Z fog divides out.";
+    suite.add(&name("eye-w"), Rule::ZDistance, description, ortho, scale_eye_w);
+    let description = "Z fog works without ZENABLE.";
+    suite.add(&name("z-disabled"), Rule::ZDistance, description, ortho.fed(Feed::Rhw), |stage, _| {
+        stage.scene.state.raster.z_enable = false;
+    });
     suite.add(&name("rhw-zero"), Rule::ZDistance, "Z fog works with an rhw of 0.", ortho.fed(Feed::Rhw), |stage, _| {
         let first = stage.scene.geometry.vertices[0].diffuse;
         stage.each_vertex(|vertex| (vertex.w, vertex.diffuse) = (0.0, first));
         stage.scene.state.raster.clipping = false;
     });
     for (feed, suffix) in [(Feed::Fixed, ""), (Feed::Rhw, ".rhw"), (Feed::VS, ".vs")] {
-        suite.add(
-            &name(&format!("bias{suffix}")),
-            Rule::DepthBias,
-            "Z fog includes the bias.",
-            ortho.fed(feed),
-            |stage, dice| {
-                stage.scene.state.raster.depth_bias = dice.magnitude(0.002, 0.1);
-                stage.fit_fog(dice);
-            },
-        );
-    }
-    suite.add(
-        &name("bias-past-one"),
-        Rule::DepthBias,
-        "A bias may take the depth past 1.",
-        ortho.seen(Camera::Identity),
-        |stage, dice| {
-            stage.scene.state.raster.depth_bias = dice.between(0.5, 0.9);
+        let description = "Z fog includes the bias.";
+        suite.add(&name(&format!("bias{suffix}")), Rule::DepthBias, description, ortho.fed(feed), |stage, dice| {
+            stage.scene.state.raster.depth_bias = dice.magnitude(0.002, 0.1);
             stage.fit_fog(dice);
-        },
-    );
-    suite.add(
-        &format!("fog.table.w.{}.bias", mode.name()),
-        Rule::WDistance,
-        "W fog leaves the depth bias out.",
-        Recipe::table(mode),
-        |stage, dice| stage.scene.state.raster.depth_bias = dice.magnitude(0.002, 0.1),
-    );
+        });
+    }
+    let description = "A bias may take the depth past 1.";
+    suite.add(&name("bias-past-one"), Rule::DepthBias, description, ortho.seen(Camera::Identity), |stage, dice| {
+        stage.scene.state.raster.depth_bias = dice.between(0.5, 0.9);
+        stage.fit_fog(dice);
+    });
+    let description = "W fog leaves the depth bias out.";
+    let name = format!("fog.table.w.{}.bias", mode.name());
+    suite.add(&name, Rule::WDistance, description, Recipe::table(mode), |stage, dice| {
+        stage.scene.state.raster.depth_bias = dice.magnitude(0.002, 0.1)
+    });
 }
 
 /// Scales all of eye space, w included, which leaves the picture as it was.
@@ -133,13 +107,8 @@ fn vertex(suite: &mut Suite, mode: FogMode) {
         suite.add(&name("processed"), Rule::ProcessVertices, processed, recipe.fed(Feed::Processed), unaltered);
     }
     let (recipe, name) = (Recipe::vertex(mode), |what: &str| format!("fog.vertex.z.{}.{what}", mode.name()));
-    suite.add(
-        &name("eye-w"),
-        Rule::EyeDistance,
-        "Eye z is not divided by eye w.",
-        recipe.seen(Camera::Ortho),
-        scale_eye_w,
-    );
+    let description = "Eye z is not divided by eye w.";
+    suite.add(&name("eye-w"), Rule::EyeDistance, description, recipe.seen(Camera::Ortho), scale_eye_w);
     let xyzw = recipe.seen(Camera::Identity).fed(Feed::Xyzw);
     suite.add(&name("input-w"), Rule::InputW, "A position's own w has no effect.", xyzw, |stage, dice| {
         // Only the shift in z multiplies w, so a driver that uses w draws in much the same place.
@@ -160,13 +129,10 @@ fn sizes(suite: &mut Suite, mode: FogMode) {
     };
     for (band, size) in [("tiny", [1e-5, 1e-2]), ("small", [1e-2, 10.0]), ("game", [10.0, 1e5]), ("huge", [1e5, 1e9])] {
         for (stage, recipe) in [("table.w", Recipe::table(mode)), ("vertex.z", Recipe::vertex(mode))] {
-            suite.add(
-                &format!("fog.{stage}.{}.size.{band}", mode.name()),
-                rule,
-                &format!("The {} formula holds for distances of {:e} to {:e}.", mode.name(), size[0], size[1]),
-                Recipe { size, ..recipe },
-                unaltered,
-            );
+            let description =
+                format!("The {} formula holds for distances of {:e} to {:e}.", mode.name(), size[0], size[1]);
+            let name = format!("fog.{stage}.{}.size.{band}", mode.name());
+            suite.add(&name, rule, &description, Recipe { size, ..recipe }, unaltered);
         }
     }
 }

@@ -19,16 +19,11 @@ pub fn add(suite: &mut Suite) {
     let reversed = "Start lies beyond end, so the fog clears with distance.";
     suite.add("fog.edge.vertex.reversed", Rule::ReversedVertex, reversed, Recipe::vertex(LINEAR), reverse);
     let negative_depth = z_fog(LINEAR).fed(Feed::Rhw);
-    suite.add(
-        "fog.edge.table.z.negative-depth",
-        Rule::NegativeDepth,
-        "The depth is below 0.",
-        negative_depth,
-        |stage, dice| {
-            below_zero(stage);
-            stage.set_bounds(dice.between(-1.5, -0.5), dice.between(0.1, 1.0));
-        },
-    );
+    let description = "The depth is below 0.";
+    suite.add("fog.edge.table.z.negative-depth", Rule::NegativeDepth, description, negative_depth, |stage, dice| {
+        below_zero(stage);
+        stage.set_bounds(dice.between(-1.5, -0.5), dice.between(0.1, 1.0));
+    });
 }
 
 /// Mirrors pre-transformed vertices in the near plane, with the states under which Windows draws them.
@@ -84,15 +79,10 @@ fn linear(suite: &mut Suite, kind: &str, recipe: Recipe) {
     suite.add(&name("negative-start"), Rule::NegativeBounds, "Start is negative.", recipe, |stage, dice| {
         stage.fog().start *= -dice.between(0.5, 4.0);
     });
-    suite.add(
-        &name("unit"),
-        Rule::Linear,
-        "Start is 0 and end is 1.",
-        Recipe { size: [1.0, 1.0], ..recipe },
-        |stage, _| {
-            stage.set_bounds(0.0, 1.0);
-        },
-    );
+    let description = "Start is 0 and end is 1.";
+    suite.add(&name("unit"), Rule::Linear, description, Recipe { size: [1.0, 1.0], ..recipe }, |stage, _| {
+        stage.set_bounds(0.0, 1.0);
+    });
 }
 
 fn exponential(suite: &mut Suite, kind: &str, recipe: Recipe, rule: Rule) {

@@ -63,30 +63,22 @@ pub fn add(suite: &mut Suite) {
             fog_sweep(Fog { start: fog.end, ..fog })
         });
     }
-    suite.add_sweeps(
-        "fog.vertex.reversed",
-        Rule::ReversedVertex,
-        "The linear fog factor alone, with start > end.",
-        |dice| {
-            let fog = fog(FogStage::Vertex, FogMode::Linear, dice);
-            fog_sweep(Fog { start: fog.end, end: fog.start, ..fog })
-        },
-    );
-    suite.add_sweeps(
-        "attenuation",
-        Rule::Attenuation,
-        "A light's attenuation alone, up to and past its range.",
-        |dice| {
-            let range = dice.magnitude(1e-2, 1e5);
-            let [att0, att1, att2] =
-                [1.0, 3.0 / range, 9.0 / (range * range)].map(|scale| scale * dice.magnitude(0.05, 2.0));
-            Sweep {
-                formula: Formula::Attenuation(Attenuation { range, att0, att1, att2 }),
-                over: [0.0, 1.2 * range],
-                edges: vec![range],
-            }
-        },
-    );
+    let description = "The linear fog factor alone, with start > end.";
+    suite.add_sweeps("fog.vertex.reversed", Rule::ReversedVertex, description, |dice| {
+        let fog = fog(FogStage::Vertex, FogMode::Linear, dice);
+        fog_sweep(Fog { start: fog.end, end: fog.start, ..fog })
+    });
+    let description = "A light's attenuation alone, up to and past its range.";
+    suite.add_sweeps("attenuation", Rule::Attenuation, description, |dice| {
+        let range = dice.magnitude(1e-2, 1e5);
+        let [att0, att1, att2] =
+            [1.0, 3.0 / range, 9.0 / (range * range)].map(|scale| scale * dice.magnitude(0.05, 2.0));
+        Sweep {
+            formula: Formula::Attenuation(Attenuation { range, att0, att1, att2 }),
+            over: [0.0, 1.2 * range],
+            edges: vec![range],
+        }
+    });
     suite.add_sweeps("spot", Rule::Cone, "The spot factor alone, across both cones.", |dice| {
         let theta = dice.between(0.1, 1.5);
         let falloff = if dice.one_in(4) { dice.pick(&[0.0, 1.0]) } else { dice.magnitude(0.2, 10.0) };

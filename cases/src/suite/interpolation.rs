@@ -35,13 +35,8 @@ pub fn add(suite: &mut Suite) {
             stage.scene.state.raster.flat_shading = true
         });
         suite.add(&name("line"), Rule::Lines, "A line is fogged.", Recipe { shape: Shape::Line, ..recipe }, unaltered);
-        suite.add(
-            &name("point"),
-            Rule::Lines,
-            "A point is fogged.",
-            Recipe { shape: Shape::Point, ..recipe },
-            unaltered,
-        );
+        let description = "A point is fogged.";
+        suite.add(&name("point"), Rule::Lines, description, Recipe { shape: Shape::Point, ..recipe }, unaltered);
     }
     let shaded = slope(Recipe::PLAIN.seen(Camera::Ortho).fed(Feed::VS));
     let description = "oFog is far outside 0..1 at some vertices only.";
@@ -53,13 +48,8 @@ pub fn add(suite: &mut Suite) {
     for (source, recipe) in [("vertex", Recipe::vertex(FogMode::Linear)), ("ofog", Recipe::PLAIN.fed(Feed::VS))] {
         let recipe = Recipe { target: TargetFormat::A32B32G32R32F, ..recipe.seen(Camera::Identity) };
         let description = "A float target shows whether the factor went through a byte.";
-        suite.add_one(
-            &format!("fog.interpolation.bits.{source}.float"),
-            Rule::FactorBits,
-            description,
-            recipe,
-            unaltered,
-        );
+        let name = format!("fog.interpolation.bits.{source}.float");
+        suite.add_one(&name, Rule::FactorBits, description, recipe, unaltered);
     }
 }
 

@@ -131,15 +131,11 @@ fn cone(lights: &mut Lights) {
 fn terms(lights: &mut Lights) {
     lights
         .add("ambient", Rule::LightAmbient, "The light has an ambient colour.", |stage, dice| stage.add_ambient(dice));
-    lights.add(
-        "facing-away",
-        Rule::LitColor,
-        "The surface faces away, so only ambient light counts.",
-        |stage, dice| {
-            stage.add_ambient(dice);
-            stage.each_vertex(|vertex| vertex.normal = vertex.normal.map(|normal| scaled(normal, -1.0)));
-        },
-    );
+    let description = "The surface faces away, so only ambient light counts.";
+    lights.add("facing-away", Rule::LitColor, description, |stage, dice| {
+        stage.add_ambient(dice);
+        stage.each_vertex(|vertex| vertex.normal = vertex.normal.map(|normal| scaled(normal, -1.0)));
+    });
     lights.add("no-normal", Rule::LitColor, "The vertices have no normal.", |stage, dice| {
         stage.add_ambient(dice);
         stage.each_vertex(|vertex| vertex.normal = None);
@@ -155,18 +151,14 @@ fn terms(lights: &mut Lights) {
         stage.add_highlight(dice);
         stage.scene.state.blend.specular_enable = false;
     });
-    lights.add(
-        "specular.grazing",
-        Rule::Specular,
-        "The normals lean until some face away from the light.",
-        |stage, dice| {
-            stage.add_highlight(dice);
-            stage.lighting().material.power = dice.between(0.5, 2.0);
-            let normal = tilted([0.0, 0.0, -1.0], dice.between(0.2, 0.5), dice);
-            let normal = stage.world.normal_before(stage.view.normal_before(normal));
-            stage.each_vertex(|vertex| vertex.normal = Some(normal));
-        },
-    );
+    let description = "The normals lean until some face away from the light.";
+    lights.add("specular.grazing", Rule::Specular, description, |stage, dice| {
+        stage.add_highlight(dice);
+        stage.lighting().material.power = dice.between(0.5, 2.0);
+        let normal = tilted([0.0, 0.0, -1.0], dice.between(0.2, 0.5), dice);
+        let normal = stage.world.normal_before(stage.view.normal_before(normal));
+        stage.each_vertex(|vertex| vertex.normal = Some(normal));
+    });
     for (name, recipe) in [("table-fog", Recipe::table(FogMode::Exp)), ("vertex-fog", Recipe::vertex(FogMode::Linear))]
     {
         lights.add_with(name, Rule::Blend, "The lit colour is fogged.", recipe, unaltered);
@@ -196,13 +188,8 @@ fn spaces(lights: &mut Lights) {
     let blended = Recipe::PLAIN.fed(Feed::Blended);
     lights.add_with("blended", Rule::VertexBlend, "The light sees the blended position.", blended, unaltered);
     let processed = Recipe::PLAIN.fed(Feed::Processed);
-    lights.add_with(
-        "processed",
-        Rule::ProcessVertices,
-        "ProcessVertices works out the lighting.",
-        processed,
-        unaltered,
-    );
+    let description = "ProcessVertices works out the lighting.";
+    lights.add_with("processed", Rule::ProcessVertices, description, processed, unaltered);
 }
 
 /// Gives the scene the one world matrix without an inverse for which Windows' result is known.
@@ -222,24 +209,16 @@ fn add_glow(stage: &mut Stage, dice: &mut Dice) {
 
 fn materials(lights: &mut Lights) {
     lights.add("sum.all-terms", Rule::LitColor, "Emissive, global ambient, ambient and diffuse add up.", add_glow);
-    lights.add(
-        "sum.no-light",
-        Rule::LitColor,
-        "Without a light, emissive and global ambient remain.",
-        |stage, dice| {
-            add_glow(stage, dice);
-            stage.lighting().lights.clear();
-        },
-    );
-    lights.add(
-        "sum.clamped",
-        Rule::LitColor,
-        "A bright or a negative light is clamped at each vertex.",
-        |stage, dice| {
-            add_glow(stage, dice);
-            stage.light().diffuse = dice.channels(-1.5, 6.0);
-        },
-    );
+    let description = "Without a light, emissive and global ambient remain.";
+    lights.add("sum.no-light", Rule::LitColor, description, |stage, dice| {
+        add_glow(stage, dice);
+        stage.lighting().lights.clear();
+    });
+    let description = "A bright or a negative light is clamped at each vertex.";
+    lights.add("sum.clamped", Rule::LitColor, description, |stage, dice| {
+        add_glow(stage, dice);
+        stage.light().diffuse = dice.channels(-1.5, 6.0);
+    });
     let sources =
         [("material", ColorSource::Material), ("color1", ColorSource::Color1), ("color2", ColorSource::Color2)];
     for (index, (name, source)) in sources.into_iter().enumerate() {

@@ -12,7 +12,9 @@ pub trait Backend: Send + Sync {
     fn draw(&self, scenes: &[Scene]) -> Result<Vec<Pixel>, DriverError>;
 
     /// The value of `formula` at each input. Only called for the formulas that the device lists.
-    fn evaluate(&self, formula: &Formula, inputs: &[f32]) -> Result<Vec<f32>, DriverError>;
+    fn evaluate(&self, _formula: &Formula, _inputs: &[f32]) -> Result<Vec<f32>, DriverError> {
+        unreachable!("the device lists no formula")
+    }
 
     /// Whether calls can run side by side. If not, the runner makes them one at a time, in a fixed order.
     fn is_parallel(&self) -> bool {

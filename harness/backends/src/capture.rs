@@ -8,9 +8,9 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use fogcheck_exec::{check_pixels, checked_device, printable};
-use fogcheck_oracle::{Formula, Pixel, Scene};
+use fogcheck_oracle::{Pixel, Scene};
 use fogcheck_protocol::{
     Answer, CaptureReader, Drawn, FileError, MOST_SCENES_AND_LIGHTS, NamedScenes, Origin, RequestDigest, check_request,
     encode, scenes_and_lights, sha256,
@@ -47,12 +47,12 @@ enum Stored {
 
 impl Capture {
     /// Reads a capture. If it holds no scenes, `scenes_of` has to give those that a request of each name drew.
-    pub fn open(path: &Path, scenes_of: impl Fn(&str) -> Option<Vec<Scene>>) -> anyhow::Result<Self> {
+    pub fn open(path: &Path, scenes_of: impl Fn(&str) -> Option<Vec<Scene>>) -> Result<Self> {
         let read = || Self::read(BufReader::new(File::open(path)?), scenes_of);
         read().with_context(|| format!("can't use the capture {}", path.display()))
     }
 
-    pub fn read(reader: impl BufRead, scenes_of: impl Fn(&str) -> Option<Vec<Scene>>) -> anyhow::Result<Self> {
+    pub fn read(reader: impl BufRead, scenes_of: impl Fn(&str) -> Option<Vec<Scene>>) -> Result<Self> {
         let mut reader = CaptureReader::new(reader)?;
         let mut capture = Self {
             origin: reader.origin.clone(),
@@ -71,7 +71,7 @@ impl Capture {
         Ok(capture)
     }
 
-    fn read_with_scenes(&mut self, reader: &mut CaptureReader) -> anyhow::Result<()> {
+    fn read_with_scenes(&mut self, reader: &mut CaptureReader) -> Result<()> {
         let mut count = 0;
         while let Some(mut answer) = self.next_answer(reader)? {
             let (name, scenes) = (printable(&answer.name), std::mem::take(&mut answer.scenes).into_owned());
@@ -89,11 +89,7 @@ impl Capture {
     }
 
     /// Reads version 1, where only a digest of all the scenes shows that they are the ones that `scenes_of` gives.
-    fn read_named(
-        &mut self,
-        reader: &mut CaptureReader,
-        scenes_of: impl Fn(&str) -> Option<Vec<Scene>>,
-    ) -> anyhow::Result<()> {
+    fn read_named(&mut self, reader: &mut CaptureReader, scenes_of: impl Fn(&str) -> Option<Vec<Scene>>) -> Result<()> {
         let (mut digest, mut users_keys) = (RequestDigest::default(), HashSet::new());
         while let Some(answer) = self.next_answer(reader)? {
             let name = printable(&answer.name);
@@ -116,7 +112,7 @@ impl Capture {
     }
 
     /// The next answer, or `None` where the capture ends or breaks off.
-    fn next_answer(&mut self, reader: &mut CaptureReader) -> anyhow::Result<Option<Answer<'static>>> {
+    fn next_answer(&mut self, reader: &mut CaptureReader) -> Result<Option<Answer<'static>>> {
         match reader.next_answer() {
             Err(FileError::Truncated) if !self.requests.is_empty() => {
                 self.is_whole = false;
@@ -129,7 +125,7 @@ impl Capture {
         }
     }
 
-    fn record(&mut self, scenes: &[Scene], answer: Answer) -> anyhow::Result<()> {
+    fn record(&mut self, scenes: &[Scene], answer: Answer) -> Result<()> {
         let Answer { first, repeat, mut alone, .. } = answer;
         let first = self.store(scenes, first)?;
         let repeat = repeat.map(|repeat| self.store(scenes, repeat)).transpose()?;
@@ -149,7 +145,7 @@ impl Capture {
         Ok(())
     }
 
-    fn store(&mut self, scenes: &[Scene], drawn: Drawn) -> anyhow::Result<Stored> {
+    fn store(&mut self, scenes: &[Scene], drawn: Drawn) -> Result<Stored> {
         Ok(match drawn {
             Drawn::Pixels(pixels) => {
                 check_pixels(scenes, &pixels)?;
@@ -171,14 +167,14 @@ impl Capture {
     }
 }
 
-fn check_scenes(scenes: &[Scene]) -> anyhow::Result<()> {
+fn check_scenes(scenes: &[Scene]) -> Result<()> {
     ensure!(!scenes.is_empty(), "it has no scenes");
     check_request(scenes).map_err(anyhow::Error::msg)?;
     Ok(scenes.iter().try_for_each(Scene::check)?)
 }
 
 /// Comparing scenes would not do, as some hold NaN.
-fn key(scenes: &[Scene]) -> anyhow::Result<String> {
+fn key(scenes: &[Scene]) -> Result<String> {
     Ok(sha256(&encode(&scenes)?))
 }
 
@@ -199,9 +195,5 @@ impl Backend for Capture {
             Stored::Pixels(span) => Ok(self.pixels.read(*span)?),
             Stored::Error(error, reason) => Err(error(reason.clone())),
         }
-    }
-
-    fn evaluate(&self, _: &Formula, _: &[f32]) -> Result<Vec<f32>, DriverError> {
-        Err(anyhow!("a capture holds no values of single formulas").into())
     }
 }

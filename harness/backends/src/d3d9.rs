@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, Result, ensure};
 use fogcheck_exec::{Exec, LEAST_START_TIME, Launcher};
 
 use dll::{Bits, Dll};
@@ -36,7 +36,7 @@ pub struct Settings {
 }
 
 /// Readies the chosen Direct3D 9, and returns the function that starts a probe on it.
-pub fn prepare(settings: Settings) -> anyhow::Result<impl Fn() -> anyhow::Result<Exec> + Sync> {
+pub fn prepare(settings: Settings) -> Result<impl Fn() -> Result<Exec> + Sync> {
     let dll = settings.dll.as_deref().map(Dll::open).transpose()?;
     let probe = find_probe(settings.probe.as_deref(), dll.as_ref().map_or(Bits::SixtyFour, |dll| dll.bits))?;
     let bits = dll::program_bits(&probe)?;
@@ -88,7 +88,7 @@ fn dxvk_config_beside(dll: &Dll) -> Option<PathBuf> {
     Some(dll.path.with_file_name(NAME)).filter(|file| !has_another && file.exists())
 }
 
-fn find_probe(given: Option<&Path>, bits: Bits) -> anyhow::Result<PathBuf> {
+fn find_probe(given: Option<&Path>, bits: Bits) -> Result<PathBuf> {
     const REMEDY: &str = "build it with `cargo xtask probe` in fogcheck's source or take it from a release archive, \
                           then put it beside fogcheck or give its place with --probe";
     let name = format!("fogcheck-probe{bits}.exe");

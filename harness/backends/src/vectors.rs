@@ -53,17 +53,11 @@ impl Vectors {
         while let Some(row) = table.next_row()? {
             let (formula, input) = columns.read(&row)?;
             let (key, result) = (key(&formula, input), read_number(&row, actual)?);
-            ensure!(
-                exported.contains(&key),
-                row.error(
-                    "these inputs are not in this release's vectors: keep every digit that `fogcheck export` wrote"
-                )
-            );
-            let earlier = self.results.insert(key, result).unwrap_or(result);
-            ensure!(
-                earlier.to_bits() == result.to_bits(),
-                row.error("an earlier row gives these inputs another result")
-            );
+            let unknown =
+                "these inputs are not in this release's vectors: keep every digit that `fogcheck export` wrote";
+            ensure!(exported.contains(&key), row.error(unknown));
+            let earlier = self.results.insert(key, result).unwrap_or(result).to_bits();
+            ensure!(earlier == result.to_bits(), row.error("an earlier row gives these inputs another result"));
         }
         self.device.formulas.push(kind.name().into());
         Ok(())

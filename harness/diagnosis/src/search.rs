@@ -13,18 +13,18 @@ const STEPS: [(usize, usize); 2] = [(1, 4), (2, 2)];
 
 struct Search<'a> {
     setting: Setting,
-    sample_count: usize,
+    samples: usize,
     fits: &'a dyn Fn(&Driver, usize) -> bool,
 }
 
-/// `fits` tells whether a driver would have given one of the `sample_count` samples. The wrong ones come first.
+/// `fits` tells whether a driver would have given one of the `samples` samples. The wrong ones come first.
 pub fn search(
     setting: Setting,
     known: Option<Faults>,
-    sample_count: usize,
+    samples: usize,
     fits: impl Fn(&Driver, usize) -> bool,
 ) -> Suspects {
-    let search = Search { setting, sample_count, fits: &fits };
+    let search = Search { setting, samples, fits: &fits };
     let fits_all = |faults| search.misfits(faults).next().is_none();
     let fitting = match known {
         Some(known) if fits_all(known) => Some(known),
@@ -51,7 +51,7 @@ pub fn search(
 impl Search<'_> {
     fn misfits(&self, faults: Faults) -> impl Iterator<Item = usize> {
         let driver = driver(faults, self.setting);
-        (0..self.sample_count).filter(move |&sample| !(self.fits)(&driver, sample))
+        (0..self.samples).filter(move |&sample| !(self.fits)(&driver, sample))
     }
 
     /// Adds faults until every sample fits: the best one, or if that leads nowhere, the best two.

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, Result, ensure};
 use fogcheck_oracle::{Pixel, Scene};
 use fogcheck_protocol::{
     Answer, CaptureReader, CaptureWriter, Device, Drawn, NamedScenes, pixels_by_scene, read_scenes,
@@ -31,7 +31,7 @@ pub fn record_capture(
     capture: &Path,
     device: &Device,
     draw: impl FnMut(&[Scene]) -> Result<Vec<Pixel>, DriverError>,
-) -> anyhow::Result<Recorded> {
+) -> Result<Recorded> {
     let read = || anyhow::Ok(read_scenes(&mut BufReader::new(File::open(scenes)?))?);
     let (origin, requests) = read().with_context(|| format!("can't read the scenes file {}", scenes.display()))?;
     let cannot_write = || format!("can't write the capture {}", capture.display());
@@ -60,7 +60,7 @@ pub fn record_capture(
 }
 
 /// Frees the name for a new capture. The one that had it may be of another card, and can't be made again.
-fn move_aside(capture: &Path) -> anyhow::Result<Option<PathBuf>> {
+fn move_aside(capture: &Path) -> Result<Option<PathBuf>> {
     if !capture.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
         return Ok(None);
     }
@@ -80,7 +80,7 @@ struct Recorder<F> {
 
 impl<F: FnMut(&[Scene]) -> Result<Vec<Pixel>, DriverError>> Recorder<F> {
     /// Nothing here knows which cases fail, so each is drawn in every way that a live run draws a failing one.
-    fn answer<'a>(&mut self, request: &'a NamedScenes) -> anyhow::Result<Answer<'a>> {
+    fn answer<'a>(&mut self, request: &'a NamedScenes) -> Result<Answer<'a>> {
         let scenes = &request.scenes[..];
         let mut answer = Answer::new(request, self.draw(&request.name, scenes)?);
         if matches!(answer.first, Drawn::Error(_)) && scenes.iter().any(Scene::may_be_refused) {
@@ -101,7 +101,7 @@ impl<F: FnMut(&[Scene]) -> Result<Vec<Pixel>, DriverError>> Recorder<F> {
         Ok(answer)
     }
 
-    fn draw(&mut self, name: &str, scenes: &[Scene]) -> anyhow::Result<Drawn> {
+    fn draw(&mut self, name: &str, scenes: &[Scene]) -> Result<Drawn> {
         Ok(match self.hangs.guard(scenes, || (self.draw)(scenes)) {
             Ok(pixels) => Drawn::Pixels(pixels),
             Err(DriverError::Timeout(reason)) => {

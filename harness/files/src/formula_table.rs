@@ -1,6 +1,7 @@
 //! A formula and its input as a row of CSV: the columns that `eval`, `export` and `verify` share.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 
 use fogcheck_oracle::{Attenuation, Blend, Fog, FogMode, FogStage, Formula, FormulaKind, Range, Spot};
 use fogcheck_reports::table::{Column, Record, Table};
@@ -118,7 +119,7 @@ fn parse_mode(text: &str) -> Result<FogMode, &'static str> {
     let name = without_prefix(text, "D3DFOG_").unwrap_or(text);
     let by_value = || {
         let value = without_prefix(text, "0x").unwrap_or(text).parse::<f32>().ok()?;
-        FogMode::ALL.into_iter().find(|mode| mode.code() as f32 == value)
+        FogMode::from_code(value as u32).filter(|_| value.fract() == 0.0)
     };
     let by_name = FogMode::ALL.into_iter().find(|mode| mode.name().eq_ignore_ascii_case(name));
     by_name.or_else(by_value).ok_or("is not a fog formula: choose linear, exp or exp2")
@@ -156,26 +157,17 @@ pub fn input_cells(formula: &Formula, input: f32) -> Vec<String> {
     }
 }
 
-/// Appends the [`ANSWER_COLUMNS`], with nothing after the last.
+/// Appends the [`ANSWER_COLUMNS`], with nothing after the last. Each is the shortest decimal that reads back as it.
 pub fn push_answer(line: &mut String, value: f32, accepted: Range) {
-    push_number(line, value);
-    line.push(',');
-    push_bits(line, value);
-    for end in [accepted.low, accepted.high] {
-        line.push(',');
-        push_number(line, end);
-    }
-}
-
-/// Appends the shortest decimal that reads back as `number`.
-fn push_number(line: &mut String, number: f32) {
-    line.push_str(zmij::Buffer::new().format(number));
-}
-
-/// Appends `0x` and eight hex digits. `write!` would take several times as long.
-fn push_bits(line: &mut String, number: f32) {
-    line.push_str("0x");
-    line.extend((0..8).rev().map(|at| char::from(b"0123456789abcdef"[(number.to_bits() >> (4 * at)) as usize % 16])));
+    let [mut a, mut b, mut c] = [(); 3].map(|()| zmij::Buffer::new());
+    _ = write!(
+        line,
+        "{},{:#010x},{},{}",
+        a.format(value),
+        value.to_bits(),
+        b.format(accepted.low),
+        c.format(accepted.high)
+    );
 }
 
 #[cfg(test)]

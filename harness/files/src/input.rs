@@ -12,7 +12,7 @@ pub fn open(path: &Path) -> anyhow::Result<(Box<dyn Read + Send>, String)> {
     if path == Path::new("-") {
         return Ok((Box::new(std::io::stdin()), "standard input".to_owned()));
     }
-    let name = fogcheck_reports::plain(&path.display().to_string());
+    let name = fogcheck_reports::plain_path(path);
     let file = File::open(path).with_context(|| format!("can't read {name}"))?;
     Ok((Box::new(file), name))
 }

@@ -1,45 +1,75 @@
-//! The calls that draw scenes, as plain data.
+//! Calls of COM methods, as plain data. Whoever makes or prints them needs to know nothing of Direct3D.
 
-use fogcheck_oracle::scene::{Argb, Rect};
+use derive_more::From;
 
-use crate::{Constant, Fields, Float, Fvf, Layout, PixelProgram, Primitive, Target, Value, VertexProgram};
+use crate::{Constant, Fields, Instruction, Layout, Primitive, Value};
 
-/// One call on a device, or a few that always go together.
+/// Its name, the name of a C variable for it, and the place in its vtable of each method that is called.
+#[derive(Debug, PartialEq)]
+pub struct Interface(pub &'static str, pub &'static str, pub &'static [(&'static str, usize)]);
+
+/// The device is number 0, and the others count on in the order of their making.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Object(pub &'static Interface, pub u32);
+
+/// A method's name and arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Method(pub &'static str, pub Vec<Argument>);
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Call {
-    RenderState(Constant, Value),
-    /// `D3DTSS_ALPHAOP` of stage 0.
-    AlphaOp(Constant),
-    Transform(Constant, [[Float; 4]; 4]),
-    Material(Fields),
-    /// `SetLight`, which may fail. With `then_enable`, `LightEnable` follows, and is given whether it succeeded.
-    Light {
-        index: u32,
-        kind: Constant,
-        fields: Fields,
-        then_enable: bool,
-    },
-    DisableLight(u32),
-    /// The viewport and the scissor rectangle, which keeps an unclipped primitive out of its neighbours' places.
-    Viewport(Rect),
-    Declaration(Layout),
-    VertexShader(Option<VertexProgram>),
-    PixelShader(Option<PixelProgram>),
-    /// The pixel shader's constant `c1`.
-    DepthConstant(Float),
-    /// A one-texel texture in stage 0.
-    Texture(Option<Argb>),
-    BeginStateBlock,
-    EndStateBlock,
-    /// `CreateStateBlock(D3DSBT_ALL)`.
-    CaptureStateBlock,
-    /// Applies and releases the block that was just made.
-    ApplyStateBlock,
-    /// Binds a target with a D24S8 depth buffer.
-    Target(Target),
-    /// Fills the viewport with the background colour.
-    Clear,
-    Draw(Primitive),
-    /// `ProcessVertices` into a buffer of this FVF, which is then drawn. It unbinds the declaration.
-    ProcessAndDraw(Primitive, Fvf),
+    /// A method that has to succeed.
+    Must(Object, Method),
+    /// A method that may fail.
+    Try(Object, Method),
+    /// Copies data to the memory that was locked last.
+    Write(Data),
+    /// The memory that was locked last holds the target's pixels.
+    Read,
+    Release(Object),
+}
+
+#[derive(Clone, Debug, From, PartialEq)]
+pub enum Argument {
+    /// A `DWORD`.
+    #[from(Value, Constant, u32, bool)]
+    Value(Value),
+    #[from]
+    Float(f32),
+    /// Whether the last [`Call::Try`] succeeded.
+    Succeeded,
+    #[from]
+    Data(Data),
+    /// `None` is any null pointer.
+    #[from(Option<Object>, Object)]
+    Object(Option<Object>),
+    /// Where the method puts an object that it makes.
+    New(Object),
+    /// Where a lock puts its `D3DLOCKED_RECT`, or only its pointer.
+    LockedRect,
+    LockedBits,
+}
+
+/// What a pointer leads to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    /// With the name of its C type.
+    Struct(&'static str, Fields),
+    Array(Vec<Value>),
+    Elements(Layout),
+    Code(Vec<Instruction>),
+    Vertices(Primitive),
+}
+
+impl Data {
+    /// As it lies in memory.
+    pub fn words(&self) -> Vec<u32> {
+        match self {
+            Self::Struct(_, fields) => fields.0.iter().flat_map(|(_, values)| values).map(|it| it.bits()).collect(),
+            Self::Array(values) => values.iter().map(|value| value.bits()).collect(),
+            Self::Elements(layout) => layout.words(),
+            Self::Code(instructions) => instructions.iter().flat_map(|it| &it.tokens).copied().collect(),
+            Self::Vertices(primitive) => primitive.vertices().flatten().map(|value| value.bits()).collect(),
+        }
+    }
 }

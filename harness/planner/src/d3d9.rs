@@ -1,21 +1,23 @@
-//! The calls of Direct3D 9 that set and draw a scene.
+//! The commands that set and draw a scene in Direct3D 9.
+
+mod calls;
 
 use fogcheck_oracle::FogMode;
 use fogcheck_oracle::scene::*;
 
 use crate::api::Known;
-use crate::{Api, Call, Constant, Fields, Float, Fvf, Layout, PixelProgram, Primitive, Value, VertexProgram};
+use crate::{Api, Command, Constant, Fields, Float, Fvf, Layout, PixelProgram, Primitive, Value, VertexProgram};
 
-pub static D3D9: Api = Api { setup: &SETUP, states, light, draw };
+pub static D3D9: Api = Api { setup: &SETUP, states, light, draw, record: calls::record };
 
 /// Dithering is off by default.
-static SETUP: [Call; 3] = [
-    Call::RenderState(Constant("D3DRS_CULLMODE", 22), Value::Constant(Constant("D3DCULL_NONE", 1))),
-    Call::RenderState(Constant("D3DRS_ZFUNC", 23), Value::Constant(Constant("D3DCMP_ALWAYS", 8))),
-    Call::RenderState(Constant("D3DRS_SCISSORTESTENABLE", 174), Value::Bool(true)),
+static SETUP: [Command; 3] = [
+    Command::RenderState(Constant("D3DRS_CULLMODE", 22), Value::Constant(Constant("D3DCULL_NONE", 1))),
+    Command::RenderState(Constant("D3DRS_ZFUNC", 23), Value::Constant(Constant("D3DCMP_ALWAYS", 8))),
+    Command::RenderState(Constant("D3DRS_SCISSORTESTENABLE", 174), Value::Bool(true)),
 ];
 
-fn states(scene: &Scene, known: Known) -> Vec<Option<Call>> {
+fn states(scene: &Scene, known: Known) -> Vec<Option<Command>> {
     // The script binds the targets for a whole page, and follows the route.
     let State { target: _, second_target: _, viewport, transforms, fog, lighting, raster, blend } = &scene.state;
     let Transforms { world, second_world, view, projection, projection_never_set } = *transforms;
@@ -31,24 +33,27 @@ fn states(scene: &Scene, known: Known) -> Vec<Option<Call>> {
         Some(transform(Constant("D3DTS_VIEW", 2), view)),
         (is_set && !projection_never_set).then(|| transform(Constant("D3DTS_PROJECTION", 3), projection)),
         (is_set && (lighting.enable || lighting.material != Material::default())).then(|| material(&lighting.material)),
-        Some(Call::AlphaOp(alpha_op)),
-        Some(Call::Texture(blend.texture)),
-        Some(Call::VertexShader(VertexProgram::of(scene))),
-        Some(Call::PixelShader(PixelProgram::of(scene))),
-        depth.map(|depth| Call::DepthConstant(Float(depth))),
-        is_set.then(|| Call::Declaration(Layout::of(scene))),
-        is_set.then_some(Call::Viewport(*viewport)),
+        Some(Command::AlphaOp(alpha_op)),
+        Some(Command::Texture(blend.texture)),
+        Some(Command::VertexShader(VertexProgram::of(scene))),
+        Some(Command::PixelShader(PixelProgram::of(scene))),
+        depth.map(|depth| Command::DepthConstant(Float(depth))),
+        is_set.then(|| Command::Declaration(Layout::of(scene))),
+        is_set.then_some(Command::Viewport(*viewport)),
     ];
     let render_states =
         fog_states(fog).into_iter().chain(lighting_states(lighting)).chain(later_states(raster, blend, transforms));
-    render_states.map(|(name, id, value)| Some(Call::RenderState(Constant(name, id), value))).chain(others).collect()
+    render_states.map(|(name, id, value)| Some(Command::RenderState(Constant(name, id), value))).chain(others).collect()
 }
 
-fn draw(scene: &Scene) -> Vec<Call> {
+fn draw(scene: &Scene) -> Vec<Command> {
     if !scene.programs.process_vertices {
-        return vec![Call::Draw(Primitive::of(scene))];
+        return vec![Command::Draw(Primitive::of(scene))];
     }
-    vec![Call::ProcessAndDraw(Primitive::of(scene), Fvf::of_processed(scene)), Call::Declaration(Layout::of(scene))]
+    vec![
+        Command::ProcessAndDraw(Primitive::of(scene), Fvf::of_processed(scene)),
+        Command::Declaration(Layout::of(scene)),
+    ]
 }
 
 type RenderState = (&'static str, u32, Value);
@@ -129,12 +134,12 @@ fn later_states(raster: &RasterState, blend: &BlendState, transforms: &Transform
     ]
 }
 
-fn transform(which: Constant, matrix: Matrix) -> Call {
-    Call::Transform(which, matrix.map(|row| row.map(Float)))
+fn transform(which: Constant, matrix: Matrix) -> Command {
+    Command::Transform(which, matrix.map(|row| row.map(Float)))
 }
 
-fn material(material: &Material) -> Call {
-    Call::Material(Fields::new(&[
+fn material(material: &Material) -> Command {
+    Command::Material(Fields::of_floats(&[
         ("Diffuse", &material.diffuse),
         ("Ambient", &material.ambient),
         ("Specular", &material.specular),
@@ -143,14 +148,14 @@ fn material(material: &Material) -> Call {
     ]))
 }
 
-fn light(index: u32, light: &Light, then_enable: bool) -> Call {
+fn light(index: u32, light: &Light, then_enable: bool) -> Command {
     let kind = match light.kind {
         LightType::Point => Constant("D3DLIGHT_POINT", 1),
         LightType::Spot => Constant("D3DLIGHT_SPOT", 2),
         LightType::Directional => Constant("D3DLIGHT_DIRECTIONAL", 3),
         LightType::Invalid => Constant("(D3DLIGHTTYPE)4", 4),
     };
-    let fields = Fields::new(&[
+    let mut fields = Fields::of_floats(&[
         ("Diffuse", &light.diffuse),
         ("Specular", &light.specular),
         ("Ambient", &light.ambient),
@@ -164,5 +169,6 @@ fn light(index: u32, light: &Light, then_enable: bool) -> Call {
         ("Theta", &[light.theta]),
         ("Phi", &[light.phi]),
     ]);
-    Call::Light { index, kind, fields, then_enable }
+    fields.0.insert(0, ("Type", vec![kind.into()]));
+    Command::Light(index, fields, then_enable)
 }

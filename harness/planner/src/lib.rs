@@ -1,12 +1,14 @@
 //! Scenes as the calls of a Direct3D API. The probe makes these calls, and [`Repro`] prints them as C.
 //!
-//! A [`Script`] decides what is set when, alike for every API. An [`Api`] says which calls set and draw a scene.
+//! A [`Script`] decides what is set when, alike for every API. An [`Api`] has the commands and their calls.
 
 #![forbid(unsafe_code)]
 
 mod api;
 mod call;
+mod command;
 mod d3d9;
+mod recorder;
 mod repro;
 mod script;
 mod shader;
@@ -15,8 +17,10 @@ mod value;
 mod vertex;
 
 pub use api::Api;
-pub use call::Call;
+pub use call::{Argument, Call, Data, Interface, Method, Object};
+pub use command::Command;
 pub use d3d9::D3D9;
+pub use recorder::Recorder;
 pub use repro::Repro;
 pub use script::Script;
 pub use shader::{Instruction, PixelProgram, VertexProgram};

@@ -6,9 +6,9 @@ mod literal;
 use fogcheck_oracle::{Encoding, Sample, Scene};
 use fogcheck_protocol::pages;
 
-use self::calls::Printer;
+use self::calls::{nested, statement};
 use self::literal::{comment_lines, float, floats};
-use crate::{D3D9, Script, Storage};
+use crate::{Command, D3D9, Recorder, Script, Storage, Target};
 
 const TEMPLATE: &str = include_str!("repro/template.c");
 
@@ -51,7 +51,6 @@ impl Repro<'_> {
         let values = [
             ("ADAPTER", self.adapter.to_string()),
             ("PROCESSING", processing.into()),
-            ("SIZE", pages(scenes).map(|page| page.size).max().unwrap_or_default().to_string()),
             ("X", self.pixel[0].to_string()),
             ("Y", self.pixel[1].to_string()),
             ("BYTES", storage.bytes.to_string()),
@@ -80,12 +79,11 @@ impl Repro<'_> {
 }
 
 fn drawing(scenes: &[Scene]) -> String {
-    let (mut script, mut printer) = (Script::for_new_device(&D3D9), Printer::default());
-    printer.print(D3D9.setup);
-    for page in pages(scenes) {
-        printer.print(&script.page(&page));
-    }
-    printer.finish()
+    let (mut script, mut commands) = (Script::for_new_device(&D3D9), [D3D9.setup, &[Command::Begin]].concat());
+    commands.extend(pages(scenes).flat_map(|page| script.page(&page)));
+    commands.push(Command::End);
+    commands.extend(pages(scenes).last().map(|page| Command::Read(Target::of(&page))));
+    nested("{", D3D9.calls(&mut Recorder::default(), commands).iter().map(statement), "}")
 }
 
 /// The statements that turn a stored pixel into red, green, blue and alpha.
@@ -99,7 +97,7 @@ fn decoding(storage: Storage, encodings: &[Encoding]) -> String {
             Some(Encoding::Single) => format!("float_of({word})"),
             None => "1.0f".into(),
         };
-        format!("    rgba[{channel}] = {value};")
+        format!("    actual[{channel}] = {value};")
     });
     statements.collect::<Vec<_>>().join("\n")
 }

@@ -8,7 +8,6 @@ pub struct Constant(pub &'static str, pub u32);
 
 /// A float that compares by its bits: a NaN is no change from itself, and -0 is a change from 0.
 #[derive(Clone, Copy, Debug)]
-#[repr(transparent)]
 pub struct Float(pub f32);
 
 impl PartialEq for Float {
@@ -18,8 +17,9 @@ impl PartialEq for Float {
 }
 
 /// A 32-bit value, with what it means.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, derive_more::From, PartialEq)]
 pub enum Value {
+    Number(u32),
     Bool(bool),
     Float(Float),
     Color(Argb),
@@ -36,22 +36,21 @@ impl Value {
         match self {
             Self::Bool(value) => value.into(),
             Self::Float(Float(value)) => value.to_bits(),
-            Self::Color(Argb(bits)) | Self::Constant(Constant(_, bits)) => bits,
+            Self::Number(bits) | Self::Color(Argb(bits)) | Self::Constant(Constant(_, bits)) => bits,
         }
     }
 }
 
-/// The fields of a C struct of floats, in order: each one's name and floats.
+/// The fields of a C struct, in order: each one's name and values.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fields(pub Vec<(&'static str, Vec<Float>)>);
+pub struct Fields(pub Vec<(&'static str, Vec<Value>)>);
 
 impl Fields {
-    pub(crate) fn new(fields: &[(&'static str, &[f32])]) -> Self {
-        Self(fields.iter().map(|&(name, floats)| (name, floats.iter().copied().map(Float).collect())).collect())
+    pub(crate) fn of_floats(fields: &[(&'static str, &[f32])]) -> Self {
+        Self(fields.iter().map(|&(name, floats)| (name, floats.iter().copied().map(Value::float).collect())).collect())
     }
 
-    /// The struct as it lies in memory.
-    pub fn words(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().flat_map(|(_, floats)| floats).map(|float| float.0.to_bits())
+    pub(crate) fn of<const N: usize>(names: [&'static str; N], values: [Value; N]) -> Self {
+        Self(names.into_iter().zip(values.map(|value| vec![value])).collect())
     }
 }

@@ -23,9 +23,7 @@ const FLOATS: [Constant; 4] = [
 /// A `D3DVERTEXELEMENT9` of stream 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Element {
-    /// What it holds, as a C identifier.
-    pub name: &'static str,
-    pub offset: u16,
+    pub offset: u32,
     pub kind: Constant,
     pub usage: Constant,
     pub usage_index: u8,
@@ -38,17 +36,20 @@ pub struct Layout(pub Vec<Element>);
 impl Layout {
     pub(crate) fn of(scene: &Scene) -> Self {
         let (mut elements, mut offset) = (Vec::new(), 0);
-        visit(
-            scene,
-            scene.geometry.vertices.first().unwrap_or(&Vertex::default()),
-            |name, usage, usage_index, values| {
-                let is_color = matches!(values, [Value::Color(_)]);
-                let kind = if is_color { Constant("D3DDECLTYPE_D3DCOLOR", 4) } else { FLOATS[values.len() - 1] };
-                elements.push(Element { name, offset, kind, usage, usage_index });
-                offset += 4 * values.len() as u16;
-            },
-        );
+        let first = scene.geometry.vertices.first().copied().unwrap_or_default();
+        visit(scene, &first, |_, usage, usage_index, values| {
+            let is_color = matches!(values, [Value::Color(_)]);
+            let kind = if is_color { Constant("D3DDECLTYPE_D3DCOLOR", 4) } else { FLOATS[values.len() - 1] };
+            elements.push(Element { offset, kind, usage, usage_index });
+            offset += 4 * values.len() as u32;
+        });
         Self(elements)
+    }
+
+    /// As it lies in memory, with `D3DDECL_END()`.
+    pub fn words(&self) -> Vec<u32> {
+        let words = |it: &Element| [it.offset << 16, it.kind.1 | it.usage.1 << 16 | u32::from(it.usage_index) << 24];
+        self.0.iter().flat_map(words).chain([0xff, 17]).collect()
     }
 }
 
@@ -91,11 +92,6 @@ impl Primitive {
     /// The size of a vertex in bytes.
     pub fn stride(&self) -> u32 {
         self.elements.iter().map(|(_, values)| 4 * values.len() as u32).sum()
-    }
-
-    /// The vertices as they lie in memory.
-    pub fn words(&self) -> Vec<u32> {
-        self.values.iter().map(|value| value.bits()).collect()
     }
 }
 
@@ -141,31 +137,21 @@ fn visit(scene: &Scene, vertex: &Vertex, mut element: impl FnMut(&'static str, C
     }
 }
 
-/// A flexible vertex format.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fvf {
-    pub flags: Vec<Constant>,
-    /// The size of a vertex in bytes.
-    pub stride: u32,
-}
+/// A flexible vertex format, with the size of a vertex in bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fvf(pub Constant, pub u32);
 
 impl Fvf {
     /// What `ProcessVertices` writes, by the rules in Microsoft's "Fixed Function Vertex Processing".
     pub(crate) fn of_processed(scene: &Scene) -> Self {
         // A diffuse colour that is neither lit nor copied would be set to 0. Left out, it is white.
-        let has_diffuse =
-            scene.state.lighting.enable || scene.geometry.vertices.iter().any(|vertex| vertex.diffuse.is_some());
-        let parts = [
-            Some((Constant("D3DFVF_XYZRHW", 0x4), 16)),
-            has_diffuse.then_some((Constant("D3DFVF_DIFFUSE", 0x40), 4)),
-            Some((Constant("D3DFVF_SPECULAR", 0x80), 4)),
-            scene.state.blend.texture.map(|_| (Constant("D3DFVF_TEX1", 0x100), 8)),
-        ];
-        let (flags, sizes): (_, Vec<u32>) = parts.into_iter().flatten().unzip();
-        Self { flags, stride: sizes.iter().sum() }
-    }
-
-    pub fn bits(&self) -> u32 {
-        self.flags.iter().fold(0, |bits, flag| bits | flag.1)
+        let has_diffuse = scene.state.lighting.enable || scene.geometry.vertices[0].diffuse.is_some();
+        let (name, flags, size) = match (has_diffuse, scene.state.blend.texture.is_some()) {
+            (false, false) => ("D3DFVF_XYZRHW | D3DFVF_SPECULAR", 0x84, 20),
+            (true, false) => ("D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_SPECULAR", 0xc4, 24),
+            (false, true) => ("D3DFVF_XYZRHW | D3DFVF_SPECULAR | D3DFVF_TEX1", 0x184, 28),
+            (true, true) => ("D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_SPECULAR | D3DFVF_TEX1", 0x1c4, 32),
+        };
+        Self(Constant(name, flags), size)
     }
 }

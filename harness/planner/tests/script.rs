@@ -5,7 +5,7 @@ use fogcheck_oracle::scene::{
     VertexShader, VertexType,
 };
 use fogcheck_oracle::{FogMode, Scene, TargetFormat};
-use fogcheck_planner::{Call, D3D9, Script, Storage};
+use fogcheck_planner::{Command, D3D9, Script, Storage};
 use fogcheck_protocol::pages;
 
 fn point() -> Scene {
@@ -17,22 +17,22 @@ fn changed(mut scene: Scene, change: impl FnOnce(&mut Scene)) -> Scene {
     scene
 }
 
-fn calls_of(script: &mut Script, scene: &Scene) -> Vec<Call> {
+fn calls_of(script: &mut Script, scene: &Scene) -> Vec<Command> {
     script.page(&pages(std::slice::from_ref(scene)).next().unwrap())
 }
 
 /// The calls that set the states of `scene` after `earlier`, but for the viewport.
-fn calls_between(earlier: &Scene, scene: &Scene) -> Vec<Call> {
+fn calls_between(earlier: &Scene, scene: &Scene) -> Vec<Command> {
     let mut script = Script::for_new_device(&D3D9);
     calls_of(&mut script, earlier);
     let calls = calls_of(&mut script, scene).into_iter();
-    calls.filter(|call| !matches!(call, Call::Viewport(_) | Call::Clear | Call::Draw(_))).collect()
+    calls.filter(|call| !matches!(call, Command::Viewport(_) | Command::Clear | Command::Draw(_))).collect()
 }
 
-fn name(call: &Call) -> String {
+fn name(call: &Command) -> String {
     match call {
-        Call::RenderState(state, value) => format!("{} {:#x}", state.0, value.bits()),
-        Call::Light { index, .. } => format!("Light({index})"),
+        Command::RenderState(state, value) => format!("{} {:#x}", state.0, value.bits()),
+        Command::Light(index, ..) => format!("Light({index})"),
         other => format!("{other:?}"),
     }
 }
@@ -149,7 +149,7 @@ fn a_light_is_enabled_unless_it_is_sure_to_stay_on() {
     let point_light = |range| Light { kind: LightType::Point, range, att0: 1.0, ..Light::default() };
     let scene = |range| point().with(|scene| scene.state.lighting.lights = vec![point_light(range)]);
     let enables = |earlier: &Scene, scene: &Scene| {
-        calls_between(earlier, scene).iter().any(|call| matches!(call, Call::Light { then_enable: true, .. }))
+        calls_between(earlier, scene).iter().any(|call| matches!(call, Command::Light(_, _, true)))
     };
     let recorded = scene(2.0).with(|scene| scene.route.set_by = StateRoute::RecordedBlock);
     assert!(!enables(&scene(1.0), &scene(2.0)));
@@ -165,30 +165,30 @@ fn a_reset_makes_the_same_calls_after_any_scene() {
             calls_of(&mut script, scene);
         }
         let mut calls = script.reset(&pages(&[point()]).next().unwrap());
-        calls.retain(|call| !matches!(call, Call::Target(_) | Call::Light { .. }));
+        calls.retain(|call| !matches!(call, Command::Target(_) | Command::Light(..)));
         calls
     };
     let scenes: Vec<_> = CHANGES.iter().map(|change| changed(point(), change)).collect();
-    let expected = [vec![Call::DisableLight(0)], reset_after(&[])].concat();
+    let expected = [vec![Command::DisableLight(0)], reset_after(&[])].concat();
     assert_eq!(reset_after(&scenes), expected);
 }
 
 #[test]
 fn the_projection_is_set_unless_it_must_never_be() {
-    let is_projection = |call: &Call| matches!(call, Call::Transform(which, _) if which.0 == "D3DTS_PROJECTION");
+    let is_projection = |call: &Command| matches!(call, Command::Transform(which, _) if which.0 == "D3DTS_PROJECTION");
     let never = point().with(|it| {
         it.state.transforms.projection_never_set = true;
         it.route.set_by = StateRoute::CapturedBlock;
     });
     let calls = calls_of(&mut Script::for_new_device(&D3D9), &never);
-    assert!(!calls.iter().any(|call| is_projection(call) || *call == Call::CaptureStateBlock));
+    assert!(!calls.iter().any(|call| is_projection(call) || *call == Command::CaptureStateBlock));
     assert!(calls_between(&never, &point()).iter().any(is_projection));
 }
 
 fn listings(scene: &Scene) -> Vec<(String, Vec<u32>)> {
     let shaders = calls_of(&mut Script::for_new_device(&D3D9), scene).into_iter().filter_map(|call| match call {
-        Call::VertexShader(program) => program.map(|program| program.assemble()),
-        Call::PixelShader(program) => program.map(|program| program.assemble()),
+        Command::VertexShader(program) => program.map(|program| program.assemble()),
+        Command::PixelShader(program) => program.map(|program| program.assemble()),
         _ => None,
     });
     shaders.flatten().map(|instruction| (instruction.text, instruction.tokens)).collect()

@@ -4,10 +4,12 @@ use fogcheck_cases::Curve;
 use fogcheck_oracle::scene::Rect;
 use fogcheck_oracle::{Formula, Outcome, Pixel, Quirk, Range, Rule, Set, Setting, Undefined};
 use fogcheck_reports::{Kind, Status};
+use smart_default::SmartDefault;
 
 /// How many of a failing case's samples are reported.
 pub const FAILURES_KEPT: usize = 5;
 
+#[derive(SmartDefault)]
 pub struct Judgement {
     pub status: Status,
     /// Samples checked, which leaves out the undecided ones.
@@ -21,6 +23,7 @@ pub struct Judgement {
     /// Why the first undecided sample accepts anything.
     pub undecided: Option<Undecided>,
     /// The unsettled questions on which a pass depends.
+    #[default(Set::EMPTY)]
     pub leans_on: Set<Rule>,
     /// The worst sample of each of the worst scenes, worst first.
     pub failures: Vec<Failure>,
@@ -117,19 +120,7 @@ impl Failure {
 impl Judgement {
     /// One that has no sample yet.
     pub fn new(status: Status, remark: Option<Remark>) -> Self {
-        Self {
-            status,
-            samples: 0,
-            failed_samples: 0,
-            undecided_samples: 0,
-            max_error: 0.0,
-            kind: None,
-            remark,
-            undecided: None,
-            leans_on: Set::EMPTY,
-            failures: Vec::new(),
-            evidence: None,
-        }
+        Self { status, remark, ..Self::default() }
     }
 
     pub fn is_stale(&self) -> bool {

@@ -16,18 +16,12 @@ pub fn is_rejected(expectation: &Expectation, at: [u32; 2], pixel: Pixel) -> boo
     matches!(expectation.judge(at, pixel).outcome, Outcome::Fail | Outcome::NotDrawn)
 }
 
-/// The first `repeated` scenes were judged before. With a `refusal`, those that a driver may refuse were not drawn.
-pub fn judge(
-    scenes: &[Scene],
-    repeated: usize,
-    pixels: &[Pixel],
-    refusal: Option<&str>,
-    setting: Setting,
-) -> Judgement {
+/// The first scenes, which are to `skip`, were judged before. With a `refusal`, those that a driver may refuse were not drawn.
+pub fn judge(scenes: &[Scene], skip: usize, pixels: &[Pixel], refusal: Option<&str>, setting: Setting) -> Judgement {
     let mut judgement = Judgement::new(Status::Skip, None);
     let (mut worst, mut middling, mut right) = (Vec::new(), Vec::new(), Vec::new());
     let drawn: Vec<_> = pixels_by_scene(scenes, pixels).collect();
-    for (index, &(scene, pixels)) in drawn.iter().enumerate().skip(repeated) {
+    for (index, &(scene, pixels)) in drawn.iter().enumerate().skip(skip) {
         if let Some(reason) = refusal.filter(|_| scene.may_be_refused()) {
             judgement.undecided_samples += pixels.len() as u64;
             judgement.undecided.get_or_insert_with(|| Undecided::Refused(index, reason.into()));

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use fogcheck_backends::software::Software;
 use fogcheck_backends::{Backend, d3d9, pool};
 use fogcheck_exec::{DEFAULT_TIMEOUT, Exec};
@@ -27,13 +27,8 @@ pub enum Kind {
 }
 
 impl Kind {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Software => "software",
-            Self::D3d9 => "d3d9",
-            Self::Gpu => "gpu",
-            Self::Exec => "exec",
-        }
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
     }
 }
 
@@ -80,7 +75,7 @@ type Given = (Vec<String>, &'static [Kind]);
 
 impl BackendFlags {
     /// Starts the chosen backend.
-    pub fn open(&self) -> anyhow::Result<Box<dyn Backend>> {
+    pub fn open(&self) -> Result<Box<dyn Backend>> {
         self.check()?;
         Ok(match self.backend {
             Kind::Software => Box::new(Software::with_faults(&self.faults)?),
@@ -96,7 +91,7 @@ impl BackendFlags {
     }
 
     /// Starts the backend `jobs` times, or as often as pays for so many `parts` of cases.
-    pub fn open_pool(&self, jobs: Option<NonZeroUsize>, parts: usize) -> anyhow::Result<Vec<Box<dyn Backend>>> {
+    pub fn open_pool(&self, jobs: Option<NonZeroUsize>, parts: usize) -> Result<Vec<Box<dyn Backend>>> {
         let count = |usual| jobs.map_or(usual, NonZeroUsize::get).min(parts);
         if self.backend != Kind::D3d9 {
             return pool::open(count(1), || self.open());
@@ -108,7 +103,7 @@ impl BackendFlags {
     }
 
     /// In a child process, a crash or a hang of the driver costs one case.
-    fn start_gpu_process(&self) -> anyhow::Result<Exec> {
+    fn start_gpu_process(&self) -> Result<Exec> {
         let program = std::env::current_exe().context("can't find the fogcheck program")?;
         let mut args = Vec::from(["serve", "--in-process", "--backend=gpu"].map(OsString::from));
         args.extend(self.adapter.iter().map(|adapter| format!("--adapter={adapter}").into()));
@@ -117,7 +112,7 @@ impl BackendFlags {
             .map_err(|error| anyhow!("the gpu backend did not start: {}", error.root_cause()))
     }
 
-    fn d3d9_settings(&self) -> anyhow::Result<d3d9::Settings> {
+    fn d3d9_settings(&self) -> Result<d3d9::Settings> {
         Ok(d3d9::Settings {
             dll: self.dll(),
             wine: self.or_variable(&self.wine, "FOGCHECK_WINE"),
@@ -130,7 +125,7 @@ impl BackendFlags {
     }
 
     /// As [`Self::open`], but a GPU gets no child process: billions of values would spend their time in its pipes.
-    pub fn open_in_process(&self) -> anyhow::Result<Box<dyn Backend>> {
+    pub fn open_in_process(&self) -> Result<Box<dyn Backend>> {
         #[cfg(feature = "gpu")]
         if self.backend == Kind::Gpu && self.driver_log.is_none() {
             self.check()?;
@@ -145,7 +140,7 @@ impl BackendFlags {
     }
 
     /// Refuses an option that the chosen backend would ignore, or a run would pass without testing what was meant.
-    pub fn check(&self) -> anyhow::Result<()> {
+    pub fn check(&self) -> Result<()> {
         self.check_log_apart_from(self.files().iter().map(PathBuf::as_path))?;
         let Some((words, heeded_by)) = self.given().find(|(_, heeded_by)| !heeded_by.contains(&self.backend)) else {
             return Ok(());
@@ -161,7 +156,7 @@ impl BackendFlags {
     }
 
     /// Refuses a `--driver-log` that would replace one of `files`.
-    pub fn check_log_apart_from<'a>(&self, files: impl IntoIterator<Item = &'a Path>) -> anyhow::Result<()> {
+    pub fn check_log_apart_from<'a>(&self, files: impl IntoIterator<Item = &'a Path>) -> Result<()> {
         self.driver_log.as_ref().map_or(Ok(()), |log| check_apart("--driver-log", log, files))
     }
 
@@ -170,7 +165,7 @@ impl BackendFlags {
         let [dll, shader] = [self.dll(), self.shader.clone()].map(|path| Some(path?.display().to_string()));
         // Another backend's adapter is none of Direct3D's.
         let adapter = self.adapter_number().ok().flatten().filter(|_| self.backend == Kind::D3d9);
-        Setup { backend: self.backend.name().into(), dll, adapter, shader, ..Setup::default() }
+        Setup { backend: self.backend.name(), dll, adapter, shader, ..Setup::default() }
     }
 
     /// The DLL to test in place of the system's.
@@ -180,7 +175,7 @@ impl BackendFlags {
 
     /// The words that repeat these options. They may end in `-- PROGRAM ARGS`, so other flags go before them.
     pub fn command_words(&self) -> Vec<String> {
-        let choice = ["--backend", self.backend.name()].map(String::from).into_iter();
+        let choice = ["--backend".into(), self.backend.name()].into_iter();
         let choice = choice.filter(|_| self.backend != Kind::default());
         choice.chain(self.given().flat_map(|(words, _)| words)).collect()
     }
@@ -212,12 +207,12 @@ impl BackendFlags {
         option.clone().or(value.map(PathBuf::from))
     }
 
-    fn adapter_number(&self) -> anyhow::Result<Option<u32>> {
+    fn adapter_number(&self) -> Result<Option<u32>> {
         let parse = |text: &str| text.parse().ok().with_context(|| format!("--adapter {text}: give a number, from 0"));
         self.adapter.as_deref().map(parse).transpose()
     }
 
-    fn create_log(&self) -> anyhow::Result<Option<File>> {
+    fn create_log(&self) -> Result<Option<File>> {
         let create = |path: &PathBuf| File::create(path).with_context(|| format!("can't write {}", path.display()));
         self.driver_log.as_ref().map(create).transpose()
     }

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use fogcheck_oracle::{FormulaKind, OlderDevice, Profile};
 
-use super::formula_flags::{AttenuationFlags, BlendFlags, FogFlags, SpotFlags};
+use super::formula_flags::{AttenuationFlags, BlendFlags, Flags, FogFlags, SpotFlags};
 use super::terminal::one_of;
 
 /// Print the reference value and the accepted interval of a formula, or the way to a scene's pixel
@@ -83,7 +83,7 @@ struct Source {
 }
 
 pub fn run(Args { stage, profile }: Args) -> anyhow::Result<ExitCode> {
-    let rows = |kind, flags: &[Option<String>], source: Source| {
+    let rows = |kind, flags: &Flags, source: Source| {
         rows::print(kind, flags, source.file.as_deref(), rows::Oracle { profile, device: source.device })
     };
     let printed = match stage {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::bail;
+use anyhow::{Result, bail};
 use fogcheck_backends::Backend;
 use fogcheck_files::output::check_apart;
 use fogcheck_oracle::Profile;
@@ -38,7 +38,7 @@ pub struct Judging {
 
 impl Judging {
     /// The first step of a command. From here on, an earlier run in the output folder can't pass for this one.
-    pub fn begin(&self) -> anyhow::Result<()> {
+    pub fn begin(&self) -> Result<()> {
         mark_unfinished(&self.out)?;
         Ok(check_room_for_run(&self.out)?)
     }
@@ -50,11 +50,7 @@ impl Judging {
 
     /// Runs the job's cases, stores the results and prints their summary. `open` is told how many parts there are to
     /// check, and gives one or more processes of the backend.
-    pub fn check(
-        &self,
-        job: Job,
-        open: impl FnOnce(usize) -> anyhow::Result<Vec<Box<dyn Backend>>>,
-    ) -> anyhow::Result<ExitCode> {
+    pub fn check(&self, job: Job, open: impl FnOnce(usize) -> Result<Vec<Box<dyn Backend>>>) -> Result<ExitCode> {
         // Whatever can be wrong with the arguments is found before a driver starts.
         prepare_output(&self.out)?;
         if let Some(path) = &self.baseline {

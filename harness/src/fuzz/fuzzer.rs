@@ -2,19 +2,24 @@
 
 use std::slice;
 
+use anyhow::Result;
 use fogcheck_backends::software::{Fault, Faults};
-use fogcheck_cases::{Case, lay_out, suite};
+use fogcheck_cases::{Case, lay_out, random, suite};
 use fogcheck_diagnosis::suspects_of;
 use fogcheck_oracle::{Member, Scene};
 use fogcheck_reports::{Setup, Status};
 use fogcheck_runner::{Judgement, Runner};
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use proptest::tuple::TupleValueTree;
 use rayon::prelude::*;
 
 use super::causes::{Cause, Causes, Sequence};
-use super::scenes::{choices, current_scene};
 use crate::check::check;
 
 const BATCH: u32 = 256;
+/// So many scenes in a row share the states that cost a driver a new shader.
+const SCENES_ALIKE: u32 = 32;
 
 pub struct Fuzzer<'a> {
     pub runner: Runner<'a>,
@@ -33,7 +38,7 @@ pub(super) struct Batch {
 
 impl Fuzzer<'_> {
     /// Calls `progress` with the number of scenes in each finished batch.
-    pub fn run(&mut self, progress: impl Fn(u64)) -> anyhow::Result<Causes> {
+    pub fn run(&mut self, progress: impl Fn(u64)) -> Result<Causes> {
         let mut found = Causes::default();
         for first in (0..self.count).step_by(BATCH as usize) {
             let Batch { numbers, scenes, skip_reasons } = self.batch(first);
@@ -78,13 +83,13 @@ impl Fuzzer<'_> {
     }
 
     /// Draws `scenes`, and gives the last one's judgement and causes.
-    pub(super) fn check_last(&self, scenes: &[Scene]) -> anyhow::Result<(Judgement, Vec<Cause>)> {
+    pub(super) fn check_last(&self, scenes: &[Scene]) -> Result<(Judgement, Vec<Cause>)> {
         let judgements = self.judge_by_halves(scenes, &mut Vec::new())?;
         Ok(self.diagnose(scenes, judgements)?.remove(scenes.len() - 1))
     }
 
     /// A batch that crashes or hangs is halved until the scene at fault stands alone, or neither half does it.
-    fn judge_by_halves(&self, scenes: &[Scene], sequences: &mut Vec<Sequence>) -> anyhow::Result<Vec<Judgement>> {
+    fn judge_by_halves(&self, scenes: &[Scene], sequences: &mut Vec<Sequence>) -> Result<Vec<Judgement>> {
         if scenes.is_empty() {
             return Ok(Vec::new());
         }
@@ -105,7 +110,7 @@ impl Fuzzer<'_> {
     }
 
     /// A scene whose failure is unexplained is drawn alone, to see whether the scenes before it were to blame.
-    fn diagnose(&self, scenes: &[Scene], judgements: Vec<Judgement>) -> anyhow::Result<Vec<(Judgement, Vec<Cause>)>> {
+    fn diagnose(&self, scenes: &[Scene], judgements: Vec<Judgement>) -> Result<Vec<(Judgement, Vec<Cause>)>> {
         let with_causes = |(scene, judgement)| (self.causes(scene, &judgement), judgement);
         let diagnosed: Vec<_> = scenes.par_iter().zip(judgements).map(with_causes).collect();
         let mut results = Vec::new();
@@ -132,4 +137,22 @@ impl Fuzzer<'_> {
         }
         suspects.faults().map(Cause::Fault).collect()
     }
+}
+
+/// The choices that make a scene, which proptest can shrink. Scene N of a seed is always the same.
+pub fn choices(seed: u64, number: u32) -> impl ValueTree<Value = (Vec<u16>, Vec<u16>)> {
+    let choose = |strategy: &dyn Strategy<Value = Vec<u16>, Tree = _>, stream: u8, number: u32| {
+        let mut key = [stream; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        key[8..12].copy_from_slice(&number.to_le_bytes());
+        let mut source = TestRunner::new_with_rng(Config::default(), TestRng::from_seed(RngAlgorithm::ChaCha, &key));
+        strategy.new_tree(&mut source).expect("no list of choices is rejected")
+    };
+    let [states, values] = random::choices();
+    TupleValueTree::new((choose(&states, 0, number / SCENES_ALIKE), choose(&values, 1, number)))
+}
+
+pub fn current_scene(choices: &impl ValueTree<Value = (Vec<u16>, Vec<u16>)>) -> Scene {
+    let (states, values) = choices.current();
+    random::scene(states, values)
 }

@@ -7,7 +7,7 @@ use fogcheck_oracle::scene::Rect;
 use proptest::strategy::ValueTree;
 use serde_json::Value;
 
-use super::scenes::{choices, current_scene};
+use super::fuzzer::{choices, current_scene};
 use super::{Cause, Fuzzer};
 
 /// Each step draws once. A step that crashes restarts the driver, so those get fewer.

@@ -59,11 +59,7 @@ fn of_curve(Curve { formula, inputs }: &Curve, values: &[f32], profile: Profile)
         expected: inputs.iter().map(|&input| grey(formula.reference(input))).collect(),
         actual: values.iter().copied().map(grey).collect(),
         excess: points.clone().map(|(_, range, value)| range.excess(value).min(1.0)).collect(),
-        plot: plot(
-            "input",
-            "value",
-            points.map(|(input, range, value)| [input, range.low, range.high, value]).collect(),
-        ),
+        plot: plot("input", "value", points.map(|(x, range, value)| [x, range.low, range.high, value]).collect()),
     }
 }
 

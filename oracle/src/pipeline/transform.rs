@@ -119,14 +119,8 @@ pub fn place<N: Number>(draw: Draw, trail: &mut Trail) -> Vec<Placed<N>> {
     };
     let vertices = draw.geometry.vertices.iter();
     if draw.is_pretransformed() {
-        let as_placed = |[x, y, z, rhw]: [N; 4]| Placed {
-            eye: [x, y, z, rhw],
-            screen: [x, y],
-            depth: z,
-            clip_z: z,
-            w: rhw.recip(),
-            rhw,
-        };
+        let as_placed =
+            |eye @ [x, y, z, rhw]: [N; 4]| Placed { eye, screen: [x, y], depth: z, clip_z: z, w: rhw.recip(), rhw };
         return vertices.map(given).map(as_placed).collect();
     }
     if draw.programs.vertex_shader.is_some() {

@@ -7,25 +7,22 @@ use super::file_form::{self, is_default};
 use super::*;
 use crate::TargetFormat;
 
+#[serde_with::apply(Option => #[serde(skip_serializing_if = "Option::is_none")], Matrix => #[serde(with = "file_form", skip_serializing_if = "is_identity")])]
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a scene")]
 struct FlatScene {
     target: TargetFormat,
     viewport: Rect,
-    #[serde(skip_serializing_if = "Option::is_none")]
     samples: Option<Rect>,
     /// A file tells it by the number of vertices.
     #[serde(skip)]
     topology: Topology,
     vertex_type: VertexType,
     vertices: Vec<Vertex>,
-    #[serde(with = "file_form", skip_serializing_if = "is_identity")]
     world: Matrix,
-    #[serde(with = "file_form", skip_serializing_if = "Option::is_none")]
+    #[serde(with = "file_form")]
     second_world: Option<Matrix>,
-    #[serde(with = "file_form", skip_serializing_if = "is_identity")]
     view: Matrix,
-    #[serde(with = "file_form", skip_serializing_if = "is_identity")]
     projection: Matrix,
     #[serde(skip_serializing_if = "is_default")]
     projection_never_set: bool,
@@ -40,17 +37,13 @@ struct FlatScene {
     #[serde(with = "file_form", skip_serializing_if = "is_default")]
     depth_bias: f32,
     clipping: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     vertex_shader: Option<VertexShader>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pixel_shader: Option<PixelShader>,
     #[serde(skip_serializing_if = "is_default")]
     show_specular_alpha: bool,
-    #[serde(with = "file_form", skip_serializing_if = "Option::is_none")]
+    #[serde(with = "file_form")]
     o_depth: Option<f32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     texture: Option<Argb>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     alpha_blend: Option<AlphaBlend>,
     #[serde(skip_serializing_if = "is_default")]
     srgb_write: bool,

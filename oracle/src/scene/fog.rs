@@ -1,13 +1,15 @@
 //! The fog states of a scene.
 
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use super::Argb;
 use super::file_form::{self, is_default};
 use crate::{Fog, FogMode, FogStage};
 
 /// The fog render states.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde_with::apply(f32 => #[serde(with = "file_form")], Option => #[serde(skip_serializing_if = "Option::is_none")])]
+#[derive(Clone, Copy, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FogState {
     /// `D3DRS_FOGENABLE`.
@@ -15,38 +17,20 @@ pub struct FogState {
     /// `D3DRS_FOGCOLOR`.
     pub color: Argb,
     /// `D3DRS_FOGTABLEMODE`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub table_mode: Option<FogMode>,
     /// `D3DRS_FOGVERTEXMODE`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub vertex_mode: Option<FogMode>,
     /// `D3DRS_FOGSTART`.
-    #[serde(with = "file_form")]
     pub start: f32,
     /// `D3DRS_FOGEND`.
-    #[serde(with = "file_form")]
+    #[default(1.0)]
     pub end: f32,
     /// `D3DRS_FOGDENSITY`.
-    #[serde(with = "file_form")]
+    #[default(1.0)]
     pub density: f32,
     /// `D3DRS_RANGEFOGENABLE`.
     #[serde(skip_serializing_if = "is_default")]
     pub range: bool,
-}
-
-impl Default for FogState {
-    fn default() -> Self {
-        Self {
-            enable: false,
-            color: Argb(0),
-            table_mode: None,
-            vertex_mode: None,
-            start: 0.0,
-            end: 1.0,
-            density: 1.0,
-            range: false,
-        }
-    }
 }
 
 impl FogState {

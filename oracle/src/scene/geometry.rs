@@ -1,6 +1,7 @@
 //! A scene's vertices, and the primitive that they make.
 
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use super::{Argb, file_form};
 
@@ -57,50 +58,32 @@ pub enum VertexType {
 }
 
 /// One vertex. An element that is `None` is left out of the vertex declaration.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde_with::apply(Option => #[serde(skip_serializing_if = "Option::is_none")])]
+#[derive(Clone, Copy, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[expect(missing_docs, reason = "the names say it")]
 pub struct Vertex {
-    /// x, y and z.
     #[serde(with = "file_form")]
     pub position: [f32; 3],
     /// The position's fourth component: w, or rhw.
     #[serde(with = "file_form")]
+    #[default(1.0)]
     pub w: f32,
-    /// The normal.
-    #[serde(with = "file_form", skip_serializing_if = "Option::is_none")]
+    #[serde(with = "file_form")]
     pub normal: Option<[f32; 3]>,
     /// The diffuse colour. Without it an unlit vertex is opaque white.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub diffuse: Option<Argb>,
-    /// The specular colour.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub specular: Option<Argb>,
     /// The share of the first world matrix in vertex blending.
-    #[serde(with = "file_form", skip_serializing_if = "Option::is_none")]
+    #[serde(with = "file_form")]
     pub weight: Option<f32>,
     /// A `D3DDECLUSAGE_FOG` element.
-    #[serde(with = "file_form", skip_serializing_if = "Option::is_none")]
+    #[serde(with = "file_form")]
     pub fog_element: Option<f32>,
     /// What the vertex shader writes to `oFog`.
-    #[serde(with = "file_form", skip_serializing_if = "Option::is_none")]
+    #[serde(with = "file_form")]
     pub o_fog: Option<f32>,
     /// What the vertex shader writes to `oD1`, as red, green, blue and alpha.
-    #[serde(with = "file_form", skip_serializing_if = "Option::is_none")]
+    #[serde(with = "file_form")]
     pub o_d1: Option<[f32; 4]>,
-}
-
-impl Default for Vertex {
-    fn default() -> Self {
-        Self {
-            position: [0.0; 3],
-            w: 1.0,
-            normal: None,
-            diffuse: None,
-            specular: None,
-            weight: None,
-            fog_element: None,
-            o_fog: None,
-            o_d1: None,
-        }
-    }
 }

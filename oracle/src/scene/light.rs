@@ -1,16 +1,18 @@
 //! The lighting states of a scene. Colours are red, green, blue and alpha.
 
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use super::file_form::{self, is_default};
 use super::{Argb, Vertex};
 use crate::{Attenuation, Spot};
 
 /// The lighting render states, the lights and the material.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lighting {
     /// `D3DRS_LIGHTING`.
+    #[default(true)]
     pub enable: bool,
     /// The enabled lights, from index 0.
     #[serde(skip_serializing_if = "is_default")]
@@ -22,38 +24,24 @@ pub struct Lighting {
     #[serde(skip_serializing_if = "is_default")]
     pub ambient: Argb,
     /// `D3DRS_LOCALVIEWER`.
+    #[default(true)]
     pub local_viewer: bool,
     /// `D3DRS_NORMALIZENORMALS`.
     #[serde(skip_serializing_if = "is_default")]
     pub normalize_normals: bool,
     /// `D3DRS_COLORVERTEX`.
+    #[default(true)]
     pub color_vertex: bool,
     /// `D3DRS_DIFFUSEMATERIALSOURCE`.
+    #[default(ColorSource::Color1)]
     pub diffuse_source: ColorSource,
     /// `D3DRS_SPECULARMATERIALSOURCE`.
+    #[default(ColorSource::Color2)]
     pub specular_source: ColorSource,
     /// `D3DRS_AMBIENTMATERIALSOURCE`.
     pub ambient_source: ColorSource,
     /// `D3DRS_EMISSIVEMATERIALSOURCE`.
     pub emissive_source: ColorSource,
-}
-
-impl Default for Lighting {
-    fn default() -> Self {
-        Self {
-            enable: true,
-            lights: Vec::new(),
-            material: Material::default(),
-            ambient: Argb(0),
-            local_viewer: true,
-            normalize_normals: false,
-            color_vertex: true,
-            diffuse_source: ColorSource::Color1,
-            specular_source: ColorSource::Color2,
-            ambient_source: ColorSource::Material,
-            emissive_source: ColorSource::Material,
-        }
-    }
 }
 
 impl Lighting {
@@ -74,10 +62,11 @@ impl Lighting {
 }
 
 /// A `D3DMATERIALCOLORSOURCE`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ColorSource {
     /// The material's colour.
+    #[default]
     Material,
     /// The vertex's diffuse colour.
     Color1,
@@ -86,87 +75,54 @@ pub enum ColorSource {
 }
 
 /// A `D3DMATERIAL9`.
+#[serde_with::apply(_ => #[serde(with = "file_form")])]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[expect(missing_docs, reason = "the fields are Direct3D's")]
 pub struct Material {
-    #[serde(with = "file_form")]
     pub diffuse: [f32; 4],
-    #[serde(with = "file_form")]
     pub ambient: [f32; 4],
-    #[serde(with = "file_form")]
     pub specular: [f32; 4],
-    #[serde(with = "file_form")]
     pub emissive: [f32; 4],
-    #[serde(with = "file_form")]
     pub power: f32,
 }
 
 /// A `D3DLIGHTTYPE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the names say it")]
 pub enum LightType {
-    /// `D3DLIGHT_POINT`.
     Point,
-    /// `D3DLIGHT_SPOT`.
     Spot,
-    /// `D3DLIGHT_DIRECTIONAL`.
     Directional,
     /// The value 4, which names no type.
     Invalid,
 }
 
 /// A `D3DLIGHT9`, in world space. The default is the light that `LightEnable` makes for an unset index.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde_with::apply(_ => #[serde(with = "file_form")])]
+#[derive(Clone, Copy, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[expect(missing_docs, reason = "the fields are Direct3D's")]
 pub struct Light {
     #[serde(rename = "type")]
+    #[serde_with(skip_apply)]
+    #[default(LightType::Directional)]
     pub kind: LightType,
-    #[serde(with = "file_form")]
+    #[default([1.0, 1.0, 1.0, 0.0])]
     pub diffuse: [f32; 4],
-    #[serde(with = "file_form")]
     pub specular: [f32; 4],
-    #[serde(with = "file_form")]
     pub ambient: [f32; 4],
-    #[serde(with = "file_form")]
     pub position: [f32; 3],
-    #[serde(with = "file_form")]
+    #[default([0.0, 0.0, 1.0])]
     pub direction: [f32; 3],
-    #[serde(with = "file_form")]
     pub range: f32,
-    #[serde(with = "file_form")]
     pub falloff: f32,
-    #[serde(with = "file_form")]
     pub att0: f32,
-    #[serde(with = "file_form")]
     pub att1: f32,
-    #[serde(with = "file_form")]
     pub att2: f32,
-    #[serde(with = "file_form")]
     pub theta: f32,
-    #[serde(with = "file_form")]
     pub phi: f32,
-}
-
-impl Default for Light {
-    fn default() -> Self {
-        Self {
-            kind: LightType::Directional,
-            diffuse: [1.0, 1.0, 1.0, 0.0],
-            specular: [0.0; 4],
-            ambient: [0.0; 4],
-            position: [0.0; 3],
-            direction: [0.0, 0.0, 1.0],
-            range: 0.0,
-            falloff: 0.0,
-            att0: 0.0,
-            att1: 0.0,
-            att2: 0.0,
-            theta: 0.0,
-            phi: 0.0,
-        }
-    }
 }
 
 impl Light {

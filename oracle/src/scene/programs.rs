@@ -1,7 +1,5 @@
 //! What runs on a scene's vertices and pixels in place of a plain fixed-function draw.
 
-use serde::{Deserialize, Serialize};
-
 /// The shaders of a scene. By default there are none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Programs {
@@ -18,28 +16,23 @@ pub struct Programs {
     pub o_depth: Option<f32>,
 }
 
-/// A vertex shader model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum VertexShader {
-    #[serde(rename = "vs_1_1")]
-    Vs11,
-    #[serde(rename = "vs_2_0")]
-    Vs20,
-    #[serde(rename = "vs_3_0")]
-    Vs30,
+crate::named! {
+    /// A vertex shader model.
+    #[expect(missing_docs, reason = "the names say it all")]
+    pub enum VertexShader {
+        Vs11 = "vs_1_1",
+        Vs20 = "vs_2_0",
+        Vs30 = "vs_3_0",
+    }
 }
 
-/// A pixel shader model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum PixelShader {
-    #[serde(rename = "ps_1_1")]
-    Ps11,
-    #[serde(rename = "ps_1_4")]
-    Ps14,
-    #[serde(rename = "ps_2_0")]
-    Ps20,
-    #[serde(rename = "ps_3_0")]
-    Ps30,
+crate::named! {
+    /// A pixel shader model.
+    #[expect(missing_docs, reason = "the names say it all")]
+    pub enum PixelShader {
+        Ps11 = "ps_1_1",
+        Ps14 = "ps_1_4",
+        Ps20 = "ps_2_0",
+        Ps30 = "ps_3_0",
+    }
 }

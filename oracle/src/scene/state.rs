@@ -1,6 +1,7 @@
 //! The device's state during a draw. Each default is Direct3D's.
 
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use super::{Argb, FogState, Lighting, Rect};
 use crate::TargetFormat;
@@ -12,60 +13,39 @@ pub type Matrix = [[f32; 4]; 4];
 pub const IDENTITY: Matrix = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
 
 /// All that is set on the device, but for its shaders.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, SmartDefault)]
+#[expect(missing_docs, reason = "the names say it")]
 pub struct State {
-    /// The render target's format.
+    #[default(TargetFormat::A8R8G8B8)]
     pub target: TargetFormat,
     /// A second render target is bound, and the pixel shader writes its colour there too.
     pub second_target: bool,
     /// The scene's place on the target. Its depth range is 0 to 1.
+    #[default(Rect { x: 0, y: 0, width: 64, height: 64 })]
     pub viewport: Rect,
-    /// The matrices.
     pub transforms: Transforms,
-    /// The fog states.
     pub fog: FogState,
-    /// The lighting states, the lights and the material.
     pub lighting: Lighting,
-    /// The states between the vertex stage and the pixel stage.
     pub raster: RasterState,
-    /// The states that mix a pixel's colour with others.
     pub blend: BlendState,
 }
 
-impl Default for State {
-    fn default() -> Self {
-        Self {
-            target: TargetFormat::A8R8G8B8,
-            second_target: false,
-            viewport: Rect { x: 0, y: 0, width: 64, height: 64 },
-            transforms: Transforms::default(),
-            fog: FogState::default(),
-            lighting: Lighting::default(),
-            raster: RasterState::default(),
-            blend: BlendState::default(),
-        }
-    }
-}
-
 /// The matrices of fixed function.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, SmartDefault)]
 pub struct Transforms {
     /// `D3DTS_WORLD`.
+    #[default(IDENTITY)]
     pub world: Matrix,
     /// `D3DTS_WORLDMATRIX(1)`. With it, `D3DRS_VERTEXBLEND` is `D3DVBF_1WEIGHTS`.
     pub second_world: Option<Matrix>,
     /// `D3DTS_VIEW`.
+    #[default(IDENTITY)]
     pub view: Matrix,
     /// `D3DTS_PROJECTION`.
+    #[default(IDENTITY)]
     pub projection: Matrix,
     /// Draw on a new device, whose projection was never set.
     pub projection_never_set: bool,
-}
-
-impl Default for Transforms {
-    fn default() -> Self {
-        Self { world: IDENTITY, second_world: None, view: IDENTITY, projection: IDENTITY, projection_never_set: false }
-    }
 }
 
 impl Transforms {
@@ -81,24 +61,20 @@ impl Transforms {
 }
 
 /// The states of primitive assembly, clipping and the rasteriser.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, SmartDefault)]
 pub struct RasterState {
     /// `D3DRS_SHADEMODE` is `D3DSHADE_FLAT`.
     pub flat_shading: bool,
     /// `D3DRS_ZENABLE`. The depth test always passes.
+    #[default(true)]
     pub z_enable: bool,
     /// `D3DRS_DEPTHBIAS`.
     pub depth_bias: f32,
     /// `D3DRS_CLIPPING`.
+    #[default(true)]
     pub clipping: bool,
     /// `D3DRS_POINTSPRITEENABLE`.
     pub point_sprite: bool,
-}
-
-impl Default for RasterState {
-    fn default() -> Self {
-        Self { flat_shading: false, z_enable: true, depth_bias: 0.0, clipping: true, point_sprite: false }
-    }
 }
 
 /// The steps of the pixel stage besides fog, in their order.

@@ -49,7 +49,7 @@ impl<'a> Record<'a> {
     }
 
     pub(crate) fn kind(&self, column: Column) -> Result<Kind> {
-        self.one_of(column, &[Kind::Precision, Kind::Rule], Kind::name)
+        self.one_of(column, &Kind::ALL, Kind::name)
     }
 
     fn one_of<T: Copy>(&self, column: Column, choices: &[T], name: fn(T) -> &'static str) -> Result<T> {

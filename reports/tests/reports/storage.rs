@@ -46,14 +46,6 @@ fn version_1_gives_up_the_facts_that_it_had_only_in_words() {
 }
 
 #[test]
-fn a_picture_with_numbers_that_json_lacks_still_opens() {
-    let mut run = mixed();
-    let scene = run.notes.scenes.get_mut("light.spot").unwrap();
-    (scene.excess[0], scene.plot.points[0][3]) = (f32::INFINITY, f32::NAN);
-    assert_eq!(Run::read(written(&run).path()).unwrap().rows, run.rows);
-}
-
-#[test]
 fn a_later_format_is_named() {
     let dir = written(&mixed());
     fs::write(dir.path().join("run.json"), r#"{"format": 3}"#).unwrap();

@@ -14,16 +14,11 @@ const IMAGE_FILE_MACHINE_I386: u16 = 0x014c;
 const IMAGE_FILE_MACHINE_AMD64: u16 = 0x8664;
 const IMAGE_FILE_DLL: u16 = 0x2000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, derive_more::Display, PartialEq, Eq)]
+#[display("{}", *self as u8)]
 pub enum Bits {
     ThirtyTwo = 32,
     SixtyFour = 64,
-}
-
-impl std::fmt::Display for Bits {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        (*self as u8).fmt(formatter)
-    }
 }
 
 /// A DLL for x86 or x86-64.

@@ -9,7 +9,7 @@ use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::dll::Bits;
 
@@ -20,11 +20,7 @@ pub struct Template(PathBuf);
 
 impl Template {
     /// Opens the template. If need be, `create` first runs wineboot in a folder, and is given the folder's lock.
-    pub fn open(
-        version: &str,
-        bits: Bits,
-        create: impl FnOnce(&Path, &File) -> anyhow::Result<()>,
-    ) -> anyhow::Result<Self> {
+    pub fn open(version: &str, bits: Bits, create: impl FnOnce(&Path, &File) -> Result<()>) -> Result<Self> {
         let words: Vec<_> = version.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').collect();
         let template = Self(cache_folder()?.join(words.join("-").trim_end_matches('-')).join("template"));
         template.complete(bits, create).with_context(|| {
@@ -38,7 +34,7 @@ impl Template {
         Ok(template)
     }
 
-    fn complete(&self, bits: Bits, create: impl FnOnce(&Path, &File) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    fn complete(&self, bits: Bits, create: impl FnOnce(&Path, &File) -> Result<()>) -> Result<()> {
         fs::create_dir_all(&self.0)?;
         let lock = File::create(self.0.with_extension("lock"))?;
         lock.lock()?;
@@ -70,7 +66,7 @@ pub struct Prefix {
 }
 
 impl Prefix {
-    pub fn claim(Template(template): &Template) -> anyhow::Result<Self> {
+    pub fn claim(Template(template): &Template) -> Result<Self> {
         let mut number = 0;
         loop {
             number += 1;
@@ -116,7 +112,7 @@ impl Drop for Prefix {
     }
 }
 
-fn cache_folder() -> anyhow::Result<PathBuf> {
+fn cache_folder() -> Result<PathBuf> {
     let chosen = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
     let cache = chosen.or_else(|| Some(env::home_dir()?.join(".cache")));
     Ok(cache.context("there is no home folder for Wine's prefix: set XDG_CACHE_HOME")?.join("fogcheck"))

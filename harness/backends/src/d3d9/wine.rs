@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use fogcheck_exec::process::{Process, SpawnOptions};
 use fogcheck_exec::{printable, tell};
 use fogcheck_protocol::TEMP_VARIABLE;
@@ -37,7 +37,7 @@ pub struct System {
 }
 
 impl System {
-    pub fn prepare(wine: Option<&Path>, bits: Bits) -> anyhow::Result<Self> {
+    pub fn prepare(wine: Option<&Path>, bits: Bits) -> Result<Self> {
         let (wine, version) = find(wine)?;
         let display = VirtualDisplay::start_if_needed()?;
         let template = Template::open(&version, bits, |folder, lock| create_prefix(&wine, folder, lock))?;
@@ -45,7 +45,7 @@ impl System {
     }
 
     /// A place for one probe to run in.
-    pub fn claim(&self) -> anyhow::Result<Prefix> {
+    pub fn claim(&self) -> Result<Prefix> {
         Prefix::claim(&self.template)
     }
 
@@ -88,7 +88,7 @@ fn wine_command(wine: &Path, prefix: &Path) -> Command {
 }
 
 /// The Wine to use, and its version.
-fn find(given: Option<&Path>) -> anyhow::Result<(PathBuf, String)> {
+fn find(given: Option<&Path>) -> Result<(PathBuf, String)> {
     let is_on_path = |name: &&str| {
         env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(name).is_file())
     };
@@ -101,7 +101,7 @@ fn find(given: Option<&Path>) -> anyhow::Result<(PathBuf, String)> {
     Ok((wine.into(), version))
 }
 
-fn version(wine: &Path) -> anyhow::Result<String> {
+fn version(wine: &Path) -> Result<String> {
     let mut command = Command::new(wine);
     command.arg("--version").env_remove("WINEPREFIX");
     let mut process = Process::spawn(command, SpawnOptions::default())?;
@@ -115,7 +115,7 @@ fn version(wine: &Path) -> anyhow::Result<String> {
     Some(printable(&text)).filter(|text| text.starts_with("wine")).context("`--version` names no version of Wine")
 }
 
-fn create_prefix(wine: &Path, folder: &Path, lock: &File) -> anyhow::Result<()> {
+fn create_prefix(wine: &Path, folder: &Path, lock: &File) -> Result<()> {
     tell(format!("Creating a Wine prefix in {}. This happens once.", folder.display()));
     let mut command = wine_command(wine, folder);
     // With a display, Wine would show a window meanwhile.

@@ -45,11 +45,8 @@ impl Evaluator {
             let bytes = session.run(in_place.size(), |encoder, result| {
                 let mut pass = encoder.begin_compute_pass(&Default::default());
                 pass.set_pipeline(pipeline);
-                pass.set_bind_group(
-                    0,
-                    &session.bind(&pipeline.get_bind_group_layout(0), [&parameters, &in_place]),
-                    &[],
-                );
+                let group = session.bind(&pipeline.get_bind_group_layout(0), [&parameters, &in_place]);
+                pass.set_bind_group(0, &group, &[]);
                 pass.dispatch_workgroups(inputs.len().div_ceil(GROUP_SIZE) as u32, 1, 1);
                 drop(pass);
                 encoder.copy_buffer_to_buffer(&in_place, 0, result, 0, None);

@@ -7,7 +7,7 @@ use anyhow::Context;
 use fogcheck_oracle::scene::{AlphaBlend, BACKGROUND, Rect, Topology};
 use fogcheck_oracle::{Pixel, Scene};
 use fogcheck_protocol::Page;
-use wgpu::{BlendFactor, PrimitiveTopology};
+use wgpu::{BlendFactor, CommandEncoder, PrimitiveTopology, Texture};
 
 use super::session::Session;
 use super::{states, target};
@@ -85,13 +85,7 @@ impl Renderer {
         Ok(())
     }
 
-    fn record_pass(
-        &self,
-        session: &Session,
-        encoder: &mut wgpu::CommandEncoder,
-        scenes: &[Scene],
-        targets: &[wgpu::Texture],
-    ) {
+    fn record_pass(&self, session: &Session, encoder: &mut CommandEncoder, scenes: &[Scene], targets: &[Texture]) {
         let [r, g, b, a] = states::color(BACKGROUND).map(f64::from);
         let ops =
             wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };

@@ -5,7 +5,7 @@ mod source;
 
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use naga::valid::{GlobalUse, ModuleInfo, ShaderStages};
 use naga::{AddressSpace, Function, Handle, Module, Scalar, TypeInner};
 
@@ -22,35 +22,16 @@ struct Slot {
     built_in: &'static str,
 }
 
+#[rustfmt::skip]
 const SLOTS: [Slot; 4] = [
-    Slot {
-        formula: "fog",
-        function: "fog_factor",
-        leading: &[("mode", Scalar::U32), ("per_vertex", Scalar::BOOL)],
-        floats: &["distance", "start", "end", "density"],
-        built_in: include_str!("formulas/fog.wgsl"),
-    },
-    Slot {
-        formula: "attenuation",
-        function: "attenuation",
-        leading: &[],
-        floats: &["distance", "range", "att0", "att1", "att2"],
-        built_in: include_str!("formulas/attenuation.wgsl"),
-    },
-    Slot {
-        formula: "spot",
-        function: "spot_factor",
-        leading: &[],
-        floats: &["rho", "cos_half_theta", "cos_half_phi", "falloff"],
-        built_in: include_str!("formulas/spot.wgsl"),
-    },
-    Slot {
-        formula: "blend",
-        function: "fog_blend",
-        leading: &[],
-        floats: &["factor", "color", "fog_color"],
-        built_in: include_str!("formulas/blend.wgsl"),
-    },
+    Slot { formula: "fog", function: "fog_factor", leading: &[("mode", Scalar::U32), ("per_vertex", Scalar::BOOL)],
+        floats: &["distance", "start", "end", "density"], built_in: include_str!("formulas/fog.wgsl") },
+    Slot { formula: "attenuation", function: "attenuation", leading: &[],
+        floats: &["distance", "range", "att0", "att1", "att2"], built_in: include_str!("formulas/attenuation.wgsl") },
+    Slot { formula: "spot", function: "spot_factor", leading: &[],
+        floats: &["rho", "cos_half_theta", "cos_half_phi", "falloff"], built_in: include_str!("formulas/spot.wgsl") },
+    Slot { formula: "blend", function: "fog_blend", leading: &[],
+        floats: &["factor", "color", "fog_color"], built_in: include_str!("formulas/blend.wgsl") },
 ];
 
 /// All four functions as WGSL.
@@ -66,7 +47,7 @@ impl Formulas {
         Self { wgsl: SLOTS.map(|slot| slot.built_in).concat(), under_test: SLOTS.map(|slot| slot.formula).into() }
     }
 
-    pub fn from_file(path: &Path) -> anyhow::Result<Self> {
+    pub fn from_file(path: &Path) -> Result<Self> {
         let source = Source::read(path)?;
         let mut module = source.parse()?;
         module.entry_points.clear();
@@ -108,7 +89,7 @@ impl Slot {
     }
 
     /// The user's function for this slot. GLSL may have several of the name, of which one has to fit.
-    fn find(&self, module: &Module, source: &Source) -> anyhow::Result<Option<Handle<Function>>> {
+    fn find(&self, module: &Module, source: &Source) -> Result<Option<Handle<Function>>> {
         let scalar = |ty: Handle<naga::Type>| match module.types[ty].inner {
             TypeInner::Scalar(scalar) => Some(scalar),
             _ => None,
@@ -146,12 +127,7 @@ impl Slot {
 }
 
 /// Refuses a function that needs more than its arguments, or runs in one stage only.
-fn check_self_contained(
-    function: Handle<Function>,
-    module: &Module,
-    info: &ModuleInfo,
-    source: &Source,
-) -> anyhow::Result<()> {
+fn check_self_contained(function: Handle<Function>, module: &Module, info: &ModuleInfo, source: &Source) -> Result<()> {
     let refuse = |reason: &str| Err(source.error(module.functions.get_span(function), reason));
     for (handle, global) in module.global_variables.iter() {
         let usage = info[function][handle];

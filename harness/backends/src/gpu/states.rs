@@ -221,17 +221,6 @@ fn light(light: &scene::Light) -> Option<Light> {
     };
     let scene::Light { diffuse, specular, ambient, position, range, direction, falloff, .. } = *light;
     let (terms, cosines) = ([light.att0, light.att1, light.att2], cone_cosines(light.theta, light.phi));
-    Some(Light {
-        diffuse,
-        specular,
-        ambient,
-        position,
-        range,
-        direction,
-        falloff,
-        terms,
-        kind,
-        cosines,
-        padding: [0; _],
-    })
+    let padding = [0; _];
+    Some(Light { diffuse, specular, ambient, position, range, direction, falloff, terms, kind, cosines, padding })
 }

@@ -41,11 +41,8 @@ impl Driver {
             if scene.state.blend.specular_enable && (facing > 0.0 || self.has(Fault::SpecularFromBehind)) {
                 let alignment = dot(normal, normalized(from_fn(|i| to_light[i] + to_viewer[i])));
                 if alignment > 0.0 {
-                    add(
-                        &mut specular,
-                        light.specular,
-                        alignment.powf(material.power) * unless(Fault::SpecularUnattenuated),
-                    );
+                    let share = alignment.powf(material.power) * unless(Fault::SpecularUnattenuated);
+                    add(&mut specular, light.specular, share);
                 }
             }
         }

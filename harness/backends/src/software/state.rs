@@ -53,12 +53,8 @@ impl Driver {
         if lights_from != index {
             scene.to_mut().state.lighting.lights.clone_from(&scenes[lights_from].state.lighting.lights);
         }
-        let shader = |scene: &Scene| {
-            (
-                scene.programs.vertex_shader,
-                scene.geometry.vertices[0].o_fog.is_some(),
-                scene.geometry.vertices[0].o_d1.is_some(),
-            )
+        let shader = |Scene { programs, geometry, .. }: &Scene| {
+            (programs.vertex_shader, geometry.vertices[0].o_fog.is_some(), geometry.vertices[0].o_d1.is_some())
         };
         let mut with_this_shader = scenes[..index].iter().rev().take_while(|earlier| shader(earlier) == shader(&scene));
         if scene.programs.vertex_shader.is_some()

@@ -24,6 +24,7 @@ pub fn floats(values: impl IntoIterator<Item = f32>) -> String {
 
 pub fn value(value: Value) -> String {
     match value {
+        Value::Number(number) => number.to_string(),
         Value::Bool(value) => if value { "TRUE" } else { "FALSE" }.into(),
         Value::Float(Float(value)) => float(value),
         Value::Color(color) => color.into(),

@@ -17,10 +17,12 @@
 #define bits_of(value) (((union { float f; DWORD u; }){.f = value}).u)
 #define float_of(bits) (((union { float f; DWORD u; }){.u = bits}).f)
 
-enum { SIZE_IN_PIXELS = @SIZE@, PIXEL_X = @X@, PIXEL_Y = @Y@ };
+enum { PIXEL_X = @X@, PIXEL_Y = @Y@ };
 
 static IDirect3DDevice9 *device;
-static IDirect3DSurface9 *target;
+static D3DLOCKED_RECT locked;
+static volatile float actual[4];
+HRESULT result; /* Of the last call that may fail. */
 
 static void check(HRESULT result, const char *call)
 {
@@ -30,46 +32,15 @@ static void check(HRESULT result, const char *call)
     }
 }
 
-static void set_state(D3DRENDERSTATETYPE state, DWORD value)
+@HALF_OF@static void read_pixel(void)
 {
-    CHECK(IDirect3DDevice9_SetRenderState(device, state, value));
-}
-
-static void set_viewport(int x, int y, int width, int height)
-{
-    CHECK(IDirect3DDevice9_SetViewport(device, (&(D3DVIEWPORT9){x, y, width, height, 0.0f, 1.0f})));
-    CHECK(IDirect3DDevice9_SetScissorRect(device, (&(RECT){x, y, x + width, y + height})));
-}
-
-static IDirect3DSurface9 *bind_target(DWORD index, D3DFORMAT format)
-{
-    IDirect3DSurface9 *surface;
-    CHECK(IDirect3DDevice9_CreateRenderTarget(device, SIZE_IN_PIXELS, SIZE_IN_PIXELS, format, D3DMULTISAMPLE_NONE, 0,
-                                              FALSE, &surface, NULL));
-    CHECK(IDirect3DDevice9_SetRenderTarget(device, index, surface));
-    return surface;
+    DWORD words[4] = {0};
+    memcpy(words, (char *)locked.pBits + PIXEL_Y * locked.Pitch + PIXEL_X * @BYTES@, @BYTES@);
+@DECODE@
 }
 
 static void draw(void)
-{
 @DRAW@
-}
-
-@HALF_OF@static void read_pixel(volatile float rgba[4])
-{
-    IDirect3DSurface9 *copy;
-    D3DSURFACE_DESC desc;
-    D3DLOCKED_RECT locked;
-    DWORD words[4] = {0};
-    CHECK(IDirect3DSurface9_GetDesc(target, &desc));
-    CHECK(IDirect3DDevice9_CreateOffscreenPlainSurface(device, desc.Width, desc.Height, desc.Format,
-                                                       D3DPOOL_SYSTEMMEM, &copy, NULL));
-    CHECK(IDirect3DDevice9_GetRenderTargetData(device, target, copy));
-    CHECK(IDirect3DSurface9_LockRect(copy, &locked, NULL, D3DLOCK_READONLY));
-    memcpy(words, (char *)locked.pBits + PIXEL_Y * locked.Pitch + PIXEL_X * @BYTES@, @BYTES@);
-    CHECK(IDirect3DSurface9_UnlockRect(copy));
-@DECODE@
-}
 
 int main(void)
 {
@@ -80,20 +51,16 @@ int main(void)
     };
     HWND window = CreateWindowA("static", "repro", WS_OVERLAPPED, 0, 0, 64, 64, NULL, NULL, NULL, NULL);
     D3DPRESENT_PARAMETERS parameters = {
-        .BackBufferWidth = SIZE_IN_PIXELS, .BackBufferHeight = SIZE_IN_PIXELS, .SwapEffect = D3DSWAPEFFECT_DISCARD,
+        .BackBufferWidth = 64, .BackBufferHeight = 64, .SwapEffect = D3DSWAPEFFECT_DISCARD,
         .Windowed = TRUE, .EnableAutoDepthStencil = TRUE, .AutoDepthStencilFormat = D3DFMT_D24S8,
     };
     IDirect3D9 *direct3d = Direct3DCreate9(D3D_SDK_VERSION);
-    volatile float actual[4];
     int is_right = 0;
 
     check(direct3d ? S_OK : E_FAIL, "Direct3DCreate9");
     CHECK(IDirect3D9_CreateDevice(direct3d, @ADAPTER@, D3DDEVTYPE_HAL, window,
                                   D3DCREATE_@PROCESSING@_VERTEXPROCESSING | D3DCREATE_FPU_PRESERVE, &parameters, &device));
-    CHECK(IDirect3DDevice9_BeginScene(device));
     draw();
-    CHECK(IDirect3DDevice9_EndScene(device));
-    read_pixel(actual);
 
     for (size_t row = 0; row < sizeof accepted / sizeof *accepted; row++) {
         int channels = 0;

@@ -11,8 +11,8 @@ use windows::Win32::UI::WindowsAndMessaging::{
 use windows::core::w;
 
 use super::configuration::configuration;
+use super::error::Checked;
 use super::library::Library;
-use super::resources::{Checked, created};
 use super::wine;
 
 /// Documented, but missing from the headers.
@@ -43,21 +43,8 @@ impl Adapter {
             ensure!(index < count, "there is no adapter {index}: Direct3D has {count}, numbered from 0");
             direct3d.GetAdapterDisplayMode(index, &mut mode).check("GetAdapterDisplayMode")?;
             direct3d.GetDeviceCaps(index, D3DDEVTYPE_HAL, &mut caps).check("GetDeviceCaps")?;
-            let (plain, size) = (WINDOW_EX_STYLE(0), WINDOW_SIZE as i32);
-            CreateWindowExW(
-                plain,
-                w!("static"),
-                w!("fogcheck"),
-                WS_OVERLAPPED,
-                0,
-                0,
-                size,
-                size,
-                None,
-                None,
-                None,
-                None,
-            )
+            let (plain, class, size) = (WINDOW_EX_STYLE(0), w!("static"), WINDOW_SIZE as i32);
+            CreateWindowExW(plain, class, w!("fogcheck"), WS_OVERLAPPED, 0, 0, size, size, None, None, None, None)
         };
         Ok(Self {
             library,
@@ -87,10 +74,11 @@ impl Adapter {
             false => D3DCREATE_HARDWARE_VERTEXPROCESSING,
         };
         let flags = (processing | D3DCREATE_FPU_PRESERVE) as u32;
+        let (direct3d, mut device) = (&self.library.direct3d, None);
         // SAFETY: the window lives as long as the process.
-        created("CreateDevice", |device| unsafe {
-            self.library.direct3d.CreateDevice(self.index, D3DDEVTYPE_HAL, self.window, flags, &mut parameters, device)
-        })
+        unsafe { direct3d.CreateDevice(self.index, D3DDEVTYPE_HAL, self.window, flags, &mut parameters, &mut device) }
+            .check("CreateDevice")?;
+        device.context("CreateDevice returned no object")
     }
 
     /// Answers the window's messages, so that programs that broadcast one don't wait for us.

@@ -3,10 +3,10 @@
 mod adapter;
 mod configuration;
 mod device;
+mod error;
 mod library;
 mod process;
 mod renderer;
-mod resources;
 mod wine;
 
 use std::env;
@@ -23,9 +23,9 @@ use fogcheck_protocol::{CAPTURE_FILE_NAME, Reply, Request, SCENES_FILE_NAME, VER
 use lexopt::prelude::*;
 
 use self::adapter::Adapter;
+use self::error::Breakdown;
 use self::process::Pipes;
 use self::renderer::Renderer;
-use self::resources::Breakdown;
 
 const USAGE: &str = "\
 Usage: fogcheck-probe [OPTIONS] [SCENES_FILE [CAPTURE_FILE]]

@@ -1,26 +1,23 @@
-//! Evaluates rows of CSV as a stream: one thread reads the next blocks while the others work out these.
+//! Evaluates rows of CSV as a stream: one thread reads the next rows while the others work out these.
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
+use csv::{QuoteStyle, WriterBuilder};
 use fogcheck_exec::tell;
 use fogcheck_files::formula_table::{
     ANSWER_COLUMNS, Cells, Columns, TYPESET_MINUS, parse_number, parse_row, push_answer,
 };
 use fogcheck_oracle::{Formula, FormulaKind, OlderDevice, Profile, Range};
-use fogcheck_reports::plain;
-use fogcheck_reports::table::{Column, Record, Table, same_name, text_cell};
+use fogcheck_reports::table::{Column, Record, Table, cell, same_name};
 use rayon::prelude::*;
 
-use crate::commands::formula_flags::{self, bad_flag, check_support, fill_in};
+use crate::commands::formula_flags::{self, Flags, bad_flag, check_support, fill_in};
 
-/// A block is one thread's piece of work. It is full at this much text.
-const BLOCK_BYTES: usize = 16 << 10;
-const BLOCKS_AT_ONCE: usize = 32;
-/// Fewer rows with the same parameters than this gain nothing from SIMD.
-const SHORTEST_BATCH: usize = 8;
+/// So many rows are read while as many earlier ones are answered.
+const ROWS_AT_ONCE: usize = 16 << 10;
 
 /// Whose answers are wanted.
 #[derive(Clone, Copy)]
@@ -30,7 +27,7 @@ pub struct Oracle {
 }
 
 /// Prints a row for each row of `file`, or one for the `flags`, which are in the order of [`FormulaKind::columns`].
-pub fn print(kind: FormulaKind, flags: &[Option<String>], file: Option<&Path>, oracle: Oracle) -> anyhow::Result<()> {
+pub fn print(kind: FormulaKind, flags: &Flags, file: Option<&Path>, oracle: Oracle) -> anyhow::Result<()> {
     let has_flags = flags.iter().any(Option::is_some);
     match file {
         Some(file) => print_file(kind, flags, file, oracle),
@@ -40,12 +37,9 @@ pub fn print(kind: FormulaKind, flags: &[Option<String>], file: Option<&Path>, o
             let (formula, input) = formula_flags::parse(kind, &cells, oracle.device)?;
             let shown =
                 Shown { inputs: (0..flags.len()).filter(|&i| flags[i].is_some()).collect(), others: Vec::new() };
-            let mut block = Block::default();
-            shown.push_inputs(&mut block.text, &cells, &formula);
-            block.end_row(formula, input, 0);
-            let (line, caveats) = block.answered(oracle);
-            write(&[shown.header(kind, &[]), line])?;
-            caveats.0.keys().for_each(|caveat| tell(format!("note: this row {caveat}")));
+            let (line, caveat) = Row { text: shown.inputs(&cells, &formula), formula, input, line: 0 }.answered(oracle);
+            write(&(shown.header(kind, &[]) + &line))?;
+            caveat.iter().for_each(|caveat| tell(format!("note: this row {caveat}")));
             Ok(())
         }
         None if io::stdin().is_terminal() => {
@@ -58,47 +52,37 @@ pub fn print(kind: FormulaKind, flags: &[Option<String>], file: Option<&Path>, o
     }
 }
 
-fn print_file(kind: FormulaKind, flags: &[Option<String>], file: &Path, oracle: Oracle) -> anyhow::Result<()> {
-    let mut reader = Reader::open(kind, flags, file, oracle.device)?;
-    let (mut blocks, mut has_more) = reader.next_blocks();
-    write(&[reader.layout.shown.header(kind, reader.table.header())])?;
-    let mut caveats = Caveats::default();
-    let mut answer = |blocks: &[Block]| {
-        let (lines, more): (Vec<_>, Vec<_>) = blocks.par_iter().map(|block| block.answered(oracle)).unzip();
-        more.into_iter().for_each(|more| caveats.join(more));
-        write(&lines)
+fn print_file(kind: FormulaKind, flags: &Flags, file: &Path, oracle: Oracle) -> anyhow::Result<()> {
+    let (mut table, layout) = Layout::open(kind, flags, file, oracle)?;
+    write(&layout.shown.header(kind, table.header()))?;
+    // What some rows' intervals leave open, with the first line that it holds for and a count of rows.
+    let mut caveats = BTreeMap::new();
+    let mut answer = |rows: Vec<Row>| {
+        let answer = |row: Row| (row.line, row.answered(oracle));
+        let mut text = String::new();
+        for (line, (answer, caveat)) in rows.into_par_iter().map(answer).collect::<Vec<_>>() {
+            text += &answer;
+            caveat.into_iter().for_each(|caveat| caveats.entry(caveat).or_insert((line, 0)).1 += 1);
+        }
+        write(&text)
     };
+    let (mut rows, mut has_more) = (Vec::new(), Ok(true));
     while matches!(has_more, Ok(true)) {
-        let (next, written) = rayon::join(|| reader.next_blocks(), || answer(&blocks));
-        written?;
-        (blocks, has_more) = next;
+        let earlier = std::mem::take(&mut rows);
+        let (read, written) = rayon::join(|| layout.read(&mut table, &mut rows), || answer(earlier));
+        has_more = written.and(Ok(read))?;
     }
-    // The rows above a bad one are printed first, so that the output doesn't depend on where a block ends.
-    answer(&blocks)?;
-    for (caveat, (line, count)) in caveats.0 {
+    // The rows above a bad one are printed first, so that the output doesn't depend on how many are read at once.
+    answer(rows)?;
+    for (caveat, (line, count)) in caveats {
         let more = if count > 1 { format!(" (and so do {} more)", count - 1) } else { String::new() };
         tell(format!("note: the row on line {line} {caveat}{more}"));
     }
     has_more.map(drop)
 }
 
-/// What some rows' intervals leave open. Each sentence has the first line that it holds for, and a count of rows.
-#[derive(Default)]
-struct Caveats(BTreeMap<String, (u64, u64)>);
-
-impl Caveats {
-    fn add(&mut self, caveat: String, line: u64, count: u64) {
-        self.0.entry(caveat).or_insert((line, 0)).1 += count;
-    }
-
-    fn join(&mut self, later: Self) {
-        later.0.into_iter().for_each(|(caveat, (line, count))| self.add(caveat, line, count));
-    }
-}
-
-fn write(texts: &[String]) -> anyhow::Result<()> {
-    let mut out = io::stdout().lock();
-    texts.iter().try_for_each(|text| out.write_all(text.as_bytes())).context("can't write the output")
+fn write(text: &str) -> anyhow::Result<()> {
+    io::stdout().write_all(text.as_bytes()).context("can't write the output")
 }
 
 /// The columns that are printed before the answer.
@@ -126,7 +110,8 @@ impl Shown {
     }
 
     /// Numbers keep their spelling, so that a bit pattern stays one. They were parsed, so they need no quotes.
-    fn push_inputs(&self, line: &mut String, cells: &Cells, formula: &Formula) {
+    fn inputs(&self, cells: &Cells, formula: &Formula) -> String {
+        let mut line = String::with_capacity(96);
         for &index in &self.inputs {
             match (formula, index) {
                 (Formula::Fog(fog), 0) => line.push_str(fog.mode.name()),
@@ -136,44 +121,34 @@ impl Shown {
             }
             line.push(',');
         }
+        line
     }
 }
 
 /// Appends a cell of any text, and its comma, so that it stays text in a terminal and in a spreadsheet.
 fn push_text(line: &mut String, text: &str) {
-    if parse_number(text).is_ok() {
-        line.push_str(text);
-    } else {
-        let text = plain(text);
-        let quote = if text.contains([',', '"', ';']) { "\"" } else { "" };
-        line.extend([quote, &text_cell(&text).replace('"', "\"\""), quote]);
-    }
-    line.push(',');
-}
-
-struct Reader<'a> {
-    table: Table<'static>,
-    layout: Layout<'a>,
+    let text = if parse_number(text).is_ok() { text.into() } else { cell(text) };
+    // Where a comma is the decimal mark, a spreadsheet splits at a semicolon.
+    let style = if text.contains(';') { QuoteStyle::Always } else { QuoteStyle::Necessary };
+    let mut writer = WriterBuilder::new().quote_style(style).buffer_capacity(64).from_writer(Vec::new());
+    writer.write_field(text).and_then(|()| writer.write_field("")).expect("writing to memory cannot fail");
+    let quoted = String::from_utf8(writer.into_inner().expect("as above")).expect("it was text");
+    line.push_str(&quoted[..=quoted.rfind(',').expect("a comma parts the two cells")]);
 }
 
 /// Where each value of a row comes from.
 struct Layout<'a> {
     kind: FormulaKind,
     columns: Columns,
-    flags: &'a [Option<String>],
+    flags: &'a Flags,
     shown: Shown,
     /// The columns that are left out, as they have no name and began without a value.
     padding: Vec<Column>,
     device: Option<OlderDevice>,
 }
 
-impl<'a> Reader<'a> {
-    fn open(
-        kind: FormulaKind,
-        flags: &'a [Option<String>],
-        file: &Path,
-        device: Option<OlderDevice>,
-    ) -> anyhow::Result<Self> {
+impl<'a> Layout<'a> {
+    fn open(kind: FormulaKind, flags: &'a Flags, file: &Path, oracle: Oracle) -> anyhow::Result<(Table<'a>, Self)> {
         let (source, name) = fogcheck_files::input::open(file)?;
         let unflagged = kind.required_columns().iter().zip(flags).filter(|(_, flag)| flag.is_none());
         let mut table = match &unflagged.map(|(&name, _)| name).collect::<Vec<_>>()[..] {
@@ -198,33 +173,19 @@ impl<'a> Reader<'a> {
             inputs: (0..flags.len()).filter(|&index| places[index].is_some() || flags[index].is_some()).collect(),
             others: all().filter(is_other).collect(),
         };
-        Ok(Self { table, layout: Layout { kind, columns, flags, shown, padding, device } })
+        Ok((table, Self { kind, columns, flags, shown, padding, device: oracle.device }))
     }
 
-    /// The next rows, and whether more follow or what is wrong with the row that does.
-    fn next_blocks(&mut self) -> (Vec<Block>, anyhow::Result<bool>) {
-        let mut blocks = Vec::new();
-        loop {
-            let mut block = Block::default();
-            let has_more = self.fill(&mut block);
-            blocks.push(block);
-            if blocks.len() == BLOCKS_AT_ONCE || !matches!(has_more, Ok(true)) {
-                return (blocks, has_more);
-            }
-        }
-    }
-
-    fn fill(&mut self, block: &mut Block) -> anyhow::Result<bool> {
-        while block.text.len() < BLOCK_BYTES {
-            let Some(row) = self.table.next_row()? else { return Ok(false) };
-            self.layout.add(&row, block)?;
+    /// Adds the next rows, and tells whether more follow.
+    fn read(&self, table: &mut Table, rows: &mut Vec<Row>) -> anyhow::Result<bool> {
+        while rows.len() < ROWS_AT_ONCE {
+            let Some(record) = table.next_row()? else { return Ok(false) };
+            rows.push(self.row(&record)?);
         }
         Ok(true)
     }
-}
 
-impl Layout<'_> {
-    fn add(&self, row: &Record, block: &mut Block) -> anyhow::Result<()> {
+    fn row(&self, row: &Record) -> anyhow::Result<Row> {
         if let Some(Column(index)) = self.padding.iter().find(|&&column| !row.get(column).is_empty()) {
             bail!(row.error(format!("column {} has a value and no name: give it one in the header", index + 1)));
         }
@@ -235,78 +196,36 @@ impl Layout<'_> {
             None => self.columns.error(row, &bad).into(),
         })?;
         check_support(self.device, &formula).map_err(|problem| row.error(problem))?;
-        self.shown.push_inputs(&mut block.text, &cells, &formula);
-        self.shown.others.iter().for_each(|&column| push_text(&mut block.text, row.text(column)));
-        block.end_row(formula, input, row.line());
-        Ok(())
+        let mut text = self.shown.inputs(&cells, &formula);
+        self.shown.others.iter().for_each(|&column| push_text(&mut text, row.text(column)));
+        Ok(Row { text, formula, input, line: row.line() })
     }
 }
 
-/// Rows that wait for their answers.
-#[derive(Default)]
-struct Block {
-    /// The start of each row's output, one after another.
+/// A row that waits for its answer.
+struct Row {
+    /// The start of its output.
     text: String,
-    /// Where each row's part of the text ends.
-    ends: Vec<usize>,
-    formulas: Vec<Formula>,
-    inputs: Vec<f32>,
-    /// The line of the file that each row was on.
-    lines: Vec<u64>,
+    formula: Formula,
+    input: f32,
+    line: u64,
 }
 
-impl Block {
-    fn end_row(&mut self, formula: Formula, input: f32, line: u64) {
-        self.lines.push(line);
-        self.ends.push(self.text.len());
-        self.formulas.push(formula);
-        self.inputs.push(input);
-    }
-
-    /// The rows' lines of output, and what their intervals leave open.
-    fn answered(&self, Oracle { profile, device }: Oracle) -> (String, Caveats) {
-        let mut caveats = Caveats::default();
-        let mut lines = String::with_capacity(self.text.len() + 56 * self.ends.len());
-        let mut start = 0;
-        for (row, value) in self.references(device).into_iter().enumerate() {
-            let (formula, input) = (&self.formulas[row], self.inputs[row]);
-            let accepted = match device {
-                _ if profile == Profile::Exact => Range::exactly(value),
-                Some(device) => device.accepted(formula, input, profile),
-                None => formula.accepted(input, profile).hull(),
-            };
-            let is_any_factor = matches!(formula, Formula::Fog(_)) && accepted.low <= 0.0 && accepted.high >= 1.0;
-            match formula.leans_on(input) {
-                Some(rule) if accepted != Range::ANYTHING => {
-                    caveats.add(format!("leans on the unsettled {}", rule.id), self.lines[row], 1);
-                }
-                _ if accepted == Range::ANYTHING || is_any_factor => {
-                    caveats.add(format!("accepts anything, as {}", formula.why_undecided(input)), self.lines[row], 1);
-                }
-                _ => {}
-            }
-            lines.push_str(&self.text[start..self.ends[row]]);
-            push_answer(&mut lines, value, accepted);
-            lines.push('\n');
-            start = self.ends[row];
-        }
-        (lines, caveats)
-    }
-
-    fn references(&self, device: Option<OlderDevice>) -> Vec<f32> {
-        let mut values = Vec::with_capacity(self.inputs.len());
-        for alike in self.formulas.chunk_by(Formula::eq) {
-            let (formula, first) = (&alike[0], values.len());
-            let inputs = &self.inputs[first..first + alike.len()];
-            if let Some(device) = device {
-                values.extend(inputs.iter().map(|&input| device.reference(formula, input)));
-            } else if alike.len() < SHORTEST_BATCH {
-                values.extend(inputs.iter().map(|&input| formula.reference(input)));
-            } else {
-                values.resize(first + alike.len(), 0.0);
-                formula.references(inputs, &mut values[first..]);
-            }
-        }
-        values
+impl Row {
+    /// Its line of output, and what its interval leaves open.
+    fn answered(self, Oracle { profile, device }: Oracle) -> (String, Option<String>) {
+        let Self { mut text, formula, input, .. } = self;
+        let (value, accepted) = match device {
+            Some(device) => (device.reference(&formula, input), device.accepted(&formula, input, profile)),
+            None => (formula.reference(input), formula.accepted(input, profile).hull()),
+        };
+        push_answer(&mut text, value, accepted);
+        let is_any_factor = matches!(formula, Formula::Fog(_)) && accepted.low <= 0.0 && accepted.high >= 1.0;
+        let caveat = match formula.leans_on(input) {
+            Some(rule) if accepted != Range::ANYTHING => Some(format!("leans on the unsettled {}", rule.id)),
+            _ => (accepted == Range::ANYTHING || is_any_factor)
+                .then(|| format!("accepts anything, as {}", formula.why_undecided(input))),
+        };
+        (text + "\n", caveat)
     }
 }
