@@ -1,0 +1,31 @@
+/* Missing dirty flags. One value keeps its old setting until another fog, lighting or transform state changes too. */
+#include "fault.h"
+
+const Fault stale_faults[] = {
+    {"stale-fog-colour", "A change of the fog colour alone goes unnoticed.", .stale = RENDER_STATE(D3DRS_FOGCOLOR)},
+    {"stale-fog-start", "A change of FOGSTART alone goes unnoticed.", .stale = RENDER_STATE(D3DRS_FOGSTART)},
+    {"stale-fog-density", "A change of FOGDENSITY alone goes unnoticed.", .stale = RENDER_STATE(D3DRS_FOGDENSITY)},
+    {"stale-vertex-mode", "A change of FOGVERTEXMODE alone goes unnoticed.",
+     .stale = RENDER_STATE(D3DRS_FOGVERTEXMODE)},
+    {"stale-range-fog", "A change of RANGEFOGENABLE alone goes unnoticed.",
+     .stale = RENDER_STATE(D3DRS_RANGEFOGENABLE)},
+    {"stale-global-ambient", "A change of the global ambient colour alone goes unnoticed.",
+     .stale = RENDER_STATE(D3DRS_AMBIENT)},
+    {"stale-local-viewer", "A change of LOCALVIEWER alone goes unnoticed.", .stale = RENDER_STATE(D3DRS_LOCALVIEWER)},
+    {"stale-normalising", "A change of NORMALIZENORMALS alone goes unnoticed.",
+     .stale = RENDER_STATE(D3DRS_NORMALIZENORMALS)},
+    {"stale-emissive-source", "A change of EMISSIVEMATERIALSOURCE alone goes unnoticed.",
+     .stale = RENDER_STATE(D3DRS_EMISSIVEMATERIALSOURCE)},
+    {"stale-material-power", "A change of the material's power alone goes unnoticed.", .stale = FIELD(material.Power)},
+    {"stale-second-world", "A change of the second world matrix alone goes unnoticed.", .stale = FIELD(world[1])},
+    {"stale-light-type", "A change of a light's type alone goes unnoticed.", .stale = LIGHT_FIELD(Type)},
+    {"stale-light-position", "A change of a light's position alone goes unnoticed.", .stale = LIGHT_FIELD(Position)},
+    {"stale-light-range", "A change of a light's range alone goes unnoticed.", .stale = LIGHT_FIELD(Range)},
+    {"stale-light-specular", "A change of a light's specular colour alone goes unnoticed.",
+     .stale = LIGHT_FIELD(Specular)},
+    {"stale-light-attenuation2", "A change of a light's quadratic attenuation alone goes unnoticed.",
+     .stale = LIGHT_FIELD(Attenuation2)},
+    {"stale-light-falloff", "A change of a spot's falloff alone goes unnoticed.", .stale = LIGHT_FIELD(Falloff)},
+    {"stale-light-phi", "A change of a spot's outer angle alone goes unnoticed.", .stale = LIGHT_FIELD(Phi)},
+    {0},
+};
