@@ -47,6 +47,20 @@ pub fn transformed(point: Point, matrix: &Matrix) -> [f32; 4] {
     from_fn(|column| dot(point, from_fn(|row| matrix[row][column])) + matrix[3][column])
 }
 
+pub fn product(first: &Matrix, second: &Matrix) -> Matrix {
+    first.map(|row| from_fn(|column| (0..4).map(|i| row[i] * second[i][column]).sum()))
+}
+
+fn cross(a: Point, b: Point) -> Point {
+    from_fn(|i| a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3])
+}
+
+/// The point that an affine matrix takes to `point`, by Cramer's rule.
+pub fn solved(matrix: &Matrix, point: Point) -> Point {
+    let [a, b, c, shift] = matrix.map(|[x, y, z, _]| [x, y, z]);
+    [cross(b, c), cross(c, a), cross(a, b)].map(|normal| dot(along(point, shift, -1.0), normal) / dot(a, cross(b, c)))
+}
+
 /// A rotation, then a stretch along the axes, then a shift.
 #[derive(Clone, Copy)]
 pub struct Pose {
@@ -62,11 +76,19 @@ impl Pose {
     /// Any rotation, and a shift of up to `reach` along each axis.
     pub fn rigid(dice: &mut Dice, reach: f32) -> Self {
         let first = tilted([0.0, 0.0, 1.0], dice.between(-0.9, 0.9), dice);
-        let cross = |a: Point, b: Point| from_fn(|i| a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
         let level = unit(cross(first, [0.0, 0.0, 1.0]));
         let second = unit(along(level, cross(first, level), dice.between(-2.0, 2.0)));
         let shift = [(); 3].map(|()| dice.between(-reach, reach));
         Self { rotation: [first, second, cross(first, second)], stretch: [1.0; 3], shift }
+    }
+
+    /// A turn of 20 to 45 degrees about one of the axes, and a shift of up to `reach` along each.
+    pub fn turned(dice: &mut Dice, reach: f32) -> Self {
+        let (cosine, axis, mut pose) = (dice.between(0.7, 0.94), dice.pick(&[0, 1, 2]), Self::STILL);
+        let (sine, i, j) = (dice.sign() * (1.0 - cosine * cosine).sqrt(), (axis + 1) % 3, (axis + 2) % 3);
+        (pose.rotation[i][i], pose.rotation[i][j], pose.rotation[j][i], pose.rotation[j][j]) =
+            (cosine, sine, -sine, cosine);
+        Self { shift: [(); 3].map(|()| dice.between(-reach, reach)), ..pose }
     }
 
     pub fn matrix(&self) -> Matrix {

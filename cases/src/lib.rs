@@ -8,9 +8,11 @@ mod dice;
 mod geometry;
 mod layout;
 mod lights;
+mod mesh;
 mod part;
 pub mod random;
 mod stage;
+mod subjects;
 mod suite;
 
 pub use calibration::{CALIBRATED, calibration_scenes};

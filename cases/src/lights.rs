@@ -59,7 +59,8 @@ impl Stage {
         self.scene.state.lighting.lights.last_mut().expect("the case adds a light first")
     }
 
-    fn ray_from_light(&mut self) -> Point {
+    /// From the last light to the first vertex, in world space.
+    pub fn ray_from_light(&mut self) -> Point {
         along(self.view.point_before(self.corners[0].eye), self.light().position, -1.0)
     }
 

@@ -4,19 +4,22 @@
 //! all values. Compiling takes a thousand times longer than drawing, so a fuzzer does well to reuse the first.
 
 use fogcheck_oracle::scene::{
-    AlphaBlend, Argb, BlendState, ColorSource, LightType, RasterState, Route, State, StateRoute,
+    AlphaBlend, Argb, BlendState, ColorSource, LightType, Path, RasterState, State, Topology,
 };
 use fogcheck_oracle::{FogMode, Scene, Source, TargetFormat};
 use proptest::prelude::*;
 
 use crate::dice::Dice;
-use crate::stage::{Camera, Recipe, Shape, Stage};
-use crate::suite::shared::{FEEDS, PIXEL_SHADERS, reverse, scale_eye_w};
+use crate::stage::{Camera, Feed, Recipe, Shape, Stage};
+use crate::subjects::{FAMILIES, Subject};
+use crate::suite::shared::{
+    CUTS, FEEDS, PIXEL_SHADERS, blend_vertices, clipped, mesh, reverse, scale_eye_w, tween, with_random_paths,
+};
 
 /// The lists of choices for [`scene`], longer than any scene needs. They shrink towards identity matrices, default
 /// states and one sample.
 pub fn choices() -> [impl Strategy<Value = Vec<u16>>; 2] {
-    [24, 240].map(|count| proptest::collection::vec(any::<u16>(), count))
+    [40, 400].map(|count| proptest::collection::vec(any::<u16>(), count))
 }
 
 /// A valid scene at the target's corner.
@@ -37,14 +40,47 @@ pub fn scene(states: Vec<u16>, values: Vec<u16>) -> Scene {
         pixel_shader: states.pick(&PIXEL_SHADERS).1.filter(|_| states.one_in(4)),
         size: [1.0, values.pick(&[1e6, 1e6, 1e-3])],
     };
+    let scene = match states.between(0.0, 8.0) as u8 {
+        6 => shaped(recipe, states, values),
+        _ => single(recipe, states, values),
+    };
+    // Some paths make a driver compile a shader, so they are among the states.
+    let tries = states.pick(&[0, 0, 1, 4]);
+    with_random_paths(scene, tries, states)
+}
+
+/// A mesh, or a triangle that is clipped.
+fn shaped(recipe: Recipe, states: &mut Dice, values: &mut Dice) -> Scene {
+    let family = states.pick(&FAMILIES);
+    let Subject(of_family, finish) = states.pick(family.subjects);
+    let subject = Subject(Recipe { target: recipe.target, ..of_family }, finish);
+    let topology = states.pick(&Topology::ALL);
+    let cut = values.one_in(3).then(|| clipped(subject, values.pick(&CUTS).2, values)).flatten();
+    cut.unwrap_or_else(|| {
+        mesh(subject, topology, topology != Topology::PointList && values.one_in(2), values).remove(1)
+    })
+}
+
+/// One primitive under any states.
+fn single(recipe: Recipe, states: &mut Dice, values: &mut Dice) -> Scene {
     let mut stage = recipe.stage(values);
     // A field that is passed over is varied by the recipe or further on, or is left to the suite.
-    let Scene { state, programs: _, geometry: _, route: Route { set_by }, samples: _ } = &mut stage.scene;
+    let Scene { state, programs: _, geometry: _, route, samples: _ } = &mut stage.scene;
     let State { target: _, second_target: _, viewport: _, transforms: _, fog, lighting: _, raster, blend } = state;
-    let RasterState { flat_shading, z_enable: _, depth_bias: _, clipping: _, point_sprite: _ } = raster;
+    let RasterState {
+        flat_shading,
+        z_enable: _,
+        depth_bias: _,
+        clipping: _,
+        point_sprite: _,
+        fill_mode: _,
+        depth_range,
+    } = raster;
     let BlendState { texture, specular_enable: _, alpha_blend, srgb_write: _ } = blend;
-    let blocks = [StateRoute::RecordedBlock, StateRoute::CapturedBlock];
-    *set_by = values.pick(&[[StateRoute::Calls; 14].as_slice(), &blocks].concat());
+    *route = values.one_in(8).then(|| values.pick(&[Path::RecordedBlock, Path::CapturedBlock])).into_iter().collect();
+    if recipe.feed != Feed::Rhw && recipe.feed != Feed::RhwPastShader && values.one_in(12) {
+        *depth_range = [values.between(0.0, 0.4), values.between(1.0, 0.5)];
+    }
     *flat_shading = states.one_in(8);
     *texture = states.one_in(8).then(|| values.color());
     *alpha_blend = states.one_in(16).then(|| states.pick(&[AlphaBlend::Over, AlphaBlend::Multiply, AlphaBlend::Add]));
@@ -53,6 +89,12 @@ pub fn scene(states: Vec<u16>, values: Vec<u16>) -> Scene {
         light(&mut stage, states, values);
     } else if !recipe.range && values.one_in(16) {
         scale_eye_w(&mut stage, values);
+    }
+    if recipe.feed == Feed::Fixed && recipe.shape == Shape::Level && states.one_in(6) {
+        match states.pick(&[0, 1, 2, 3, 4]) {
+            4 => tween(&mut stage, values),
+            weights => blend_vertices(&mut stage, weights, weights == 0 || states.one_in(4), values),
+        }
     }
     upset_fog(&mut stage, values);
     stage.scene

@@ -167,7 +167,7 @@ impl Recipe {
             lighting: Lighting::off(),
             ..State::default()
         };
-        let mut stage = Stage { scene, corners, world, view, size: lens.size };
+        let mut stage = Stage { scene, corners, world, view, size: lens.size, lens };
         stage.feed(self.feed, dice);
         stage.fit_fog(dice);
         stage
@@ -175,7 +175,8 @@ impl Recipe {
 }
 
 /// A camera with its numbers.
-struct Lens {
+#[derive(Clone)]
+pub struct Lens {
     camera: Camera,
     size: f32,
     /// The direction of the viewport's centre and half its width, both as a share of the depth.
@@ -208,7 +209,7 @@ impl Lens {
     }
 
     /// The point at `depth` times the size that lands on `ndc`.
-    fn eye(&self, ndc: [f32; 2], depth: f32) -> Point {
+    pub fn eye(&self, ndc: [f32; 2], depth: f32) -> Point {
         let z = depth * self.size;
         let width = if self.camera.is_perspective() { z } else { self.size };
         let [x, y] = [0, 1].map(|axis| (self.aim[axis] + ndc[axis] * self.spread) * width);
@@ -251,6 +252,7 @@ pub struct Stage {
     pub world: Pose,
     pub view: Pose,
     pub size: f32,
+    pub lens: Lens,
 }
 
 impl Stage {

@@ -1,15 +1,19 @@
 //! The suite: one module a group of cases.
 
+mod alone;
 mod blend;
 mod builder;
 mod cross;
 mod distance;
 mod edge;
 mod formula;
+mod geometry;
 mod interpolation;
 mod light;
+mod matrices;
 mod open;
 mod open_light;
+mod route;
 mod source;
 mod state;
 
@@ -23,15 +27,19 @@ pub mod shared {
     pub use super::cross::FEEDS;
     pub use super::distance::scale_eye_w;
     pub use super::edge::{below_zero, reverse};
+    pub use super::geometry::{CUTS, clipped, mesh};
     pub use super::interpolation::straddle_clamp;
+    pub use super::matrices::{blend as blend_vertices, tween};
     pub use super::open::{add_specular, at_equal, overflow_specular, question, straddle_bounds, vary_depth};
+    pub use super::route::with_random_paths;
 }
 
 /// Every case, sorted by name. A case builds its scenes only when asked.
 pub fn suite() -> Vec<Case> {
     let mut suite = Suite(Vec::new());
     let of_fog = [blend::add, cross::add, distance::add, edge::add, interpolation::add, source::add];
-    for add in of_fog.into_iter().chain([formula::add, light::add, open::add, open_light::add, state::add]) {
+    let of_draws = [alone::add, geometry::add, matrices::add, route::add, state::add];
+    for add in of_fog.into_iter().chain(of_draws).chain([formula::add, light::add, open::add, open_light::add]) {
         add(&mut suite);
     }
     suite.0.sort_by(|a, b| a.name.cmp(&b.name));

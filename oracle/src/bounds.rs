@@ -75,6 +75,10 @@ pub(crate) const PLANE_REACH: f64 = 256.0;
 pub(crate) const CLEARANCE: f64 = 0.25;
 /// How far a sample stays from the ends of a line, in pixels (policy: rasterisers differ on the last pixel).
 pub(crate) const LINE_END_CLEARANCE: f64 = 1.5;
+/// How far beside a line or a point a rasteriser may still draw, in pixels (policy: a pixel's width).
+pub(crate) const LINE_REACH: f64 = 1.0;
+/// How far a sample stays inside a triangle on a multisampled target, in pixels (policy: all its samples are covered).
+pub(crate) const MULTISAMPLE_CLEARANCE: f64 = 1.0;
 /// How far a rotation's rows may be from unit length and right angles (policy: its rounding to binary32).
 pub(crate) const RIGID_ERROR: f32 = 2e-6;
 /// How far an eye w may be from 1 without being a projection (policy: blended weights add up to 1 only nearly).

@@ -58,6 +58,32 @@ crate::named! {
         Ps14 = "ps_1_4",
         Ps20 = "ps_2_0",
         Ps30 = "ps_3_0",
+        /// A scene's `route`, which a backend without Direct3D's calls may pass over.
+        Routes = "routes",
+        /// Several primitives, strips, fans, indices and fill modes.
+        Meshes = "meshes",
+        /// Triangles that reach behind the eye.
+        BehindEye = "behind_eye",
+        /// The viewport's `MinZ` and `MaxZ`.
+        DepthRange = "depth_range",
+        /// `MaxTextureWidth` and `MaxTextureHeight` are at least 4096.
+        LargeTargets = "large_targets",
+        /// `MaxVertexBlendMatrices` is at least 4.
+        FourMatrices = "four_matrices",
+        /// `MaxVertexBlendMatrixIndex` leaves four matrices for vertices with normals.
+        IndexedBlending = "indexed_blending",
+        /// `D3DVTXPCAPS_TWEENING`.
+        Tweening = "tweening",
+        /// The display's format is X8R8G8B8.
+        BackBuffer = "back_buffer",
+        /// `D3DMULTISAMPLE_4_SAMPLES` for A8R8G8B8 and D24S8.
+        Multisampling = "multisampling",
+        /// `Direct3DCreate9Ex`.
+        ExDevice = "ex_device",
+        /// `D3DDEVCAPS_PUREDEVICE`.
+        PureDevice = "pure_device",
+        /// `D3DCREATE_MIXED_VERTEXPROCESSING`.
+        MixedDevice = "mixed_device",
     }
 }
 
@@ -122,7 +148,9 @@ impl Scene {
             Some(format!("post-pixel-shader blending on {target:?}"))
         } else if self.is_lit() && lighting.lights.len() > device.max_lights as usize {
             Some(format!("more than {} active lights", device.max_lights))
-        } else if has_input_w && (device.software_vertex_processing || !device.has(Feature::Ps30)) {
+        } else if has_input_w
+            && (device.software_vertex_processing || self.programs.software_processing || !device.has(Feature::Ps30))
+        {
             Some(
                 "ps_3_0 or hardware vertex processing, without which fixed function need not take a position's w"
                     .into(),
@@ -137,12 +165,18 @@ impl Scene {
 
     fn features(&self, device: &Capabilities) -> impl Iterator<Item = Feature> {
         // A field that is passed over needs nothing of a device, or nothing that the others don't.
-        let Scene { state, programs, geometry, route: Route { set_by: _ }, samples: _ } = self;
-        let Transforms { world: _, second_world, view: _, projection: _, projection_never_set: _ } = state.transforms;
-        let RasterState { flat_shading: _, z_enable: _, depth_bias, clipping: _, point_sprite: _ } = state.raster;
+        let Scene { state, programs, geometry, route, samples: _ } = self;
+        #[rustfmt::skip]
+        let Transforms { world: _, second_world, more_worlds, tween_factor, view: _, projection: _,
+            projection_never_set: _ } = &state.transforms;
+        #[rustfmt::skip]
+        let RasterState { flat_shading: _, z_enable: _, depth_bias, clipping: _, point_sprite: _, fill_mode,
+            depth_range } = state.raster;
         let BlendState { texture: _, specular_enable, alpha_blend: _, srgb_write } = state.blend;
-        let Programs { vertex_shader, process_vertices, pixel_shader, show_specular_alpha: _, o_depth: _ } = *programs;
-        let Geometry { topology, vertex_type: _, vertices } = geometry;
+        #[rustfmt::skip]
+        let Programs { vertex_shader, process_vertices, software_processing, pixel_shader, show_specular_alpha: _,
+            o_depth: _ } = *programs;
+        let Geometry { topology: _, vertex_type: _, vertices, indices: _ } = geometry;
         let (source, is_fogged) = (Source::of(self), Source::of(self).is_fogged());
         let (is_table, is_vertex) = (matches!(source, Source::Table(_)), matches!(source, Source::Vertex(_)));
         let takes_z = state.transforms.has_affine_projection() || !device.has(Feature::WFog);
@@ -152,8 +186,8 @@ impl Scene {
             (Feature::FogVertex, is_vertex),
             (Feature::FogRange, is_vertex && state.fog.range),
             (Feature::FogGouraud, is_fogged && !is_table),
-            (Feature::LineFog, is_fogged && *topology == Topology::LineList),
-            (Feature::PointsAndLines, *topology != Topology::TriangleList),
+            (Feature::LineFog, is_fogged && self.shape() == Shape::Line),
+            (Feature::PointsAndLines, self.shape() != Shape::Triangle),
             (Feature::FogInFvf, vertices[0].fog_element.is_some()),
             (Feature::DepthBias, depth_bias != 0.0),
             (Feature::PositionalLights, self.uses(FormulaKind::Attenuation)),
@@ -163,10 +197,20 @@ impl Scene {
             (Feature::SecondTarget, state.second_target),
             (Feature::SrgbWrite, srgb_write),
             (Feature::ProcessVertices, process_vertices),
+            (Feature::Routes, route.iter().any(|path| !matches!(path, Path::RecordedBlock | Path::CapturedBlock))),
+            (Feature::Meshes, !geometry.is_plain() || fill_mode != FillMode::Solid),
+            (Feature::BehindEye, !device.has(Feature::BehindEye) && self.reaches_behind_eye()),
+            (Feature::DepthRange, depth_range != FULL_DEPTH),
+            (Feature::LargeTargets, state.viewport.right().max(state.viewport.bottom()) > LARGEST_SQUARE_TARGET),
+            (Feature::FourMatrices, !more_worlds.is_empty()),
+            (Feature::IndexedBlending, vertices[0].indices.is_some()),
+            (Feature::Tweening, tween_factor.is_some()),
+            (Feature::MixedDevice, software_processing),
         ];
         // Each shader model is a feature of the same name.
         let models = [vertex_shader.map(VertexShader::name), pixel_shader.map(PixelShader::name)];
         let shaders = Feature::ALL.into_iter().filter(move |feature| models.contains(&Some(feature.name())));
-        needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature)).chain(shaders)
+        let of_paths = route.iter().filter_map(|path| path.needs);
+        needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature)).chain(shaders).chain(of_paths)
     }
 }

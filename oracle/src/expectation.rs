@@ -5,11 +5,13 @@ use std::cell::OnceCell;
 use crate::bounds::FP32;
 use crate::forks::Forks;
 use crate::interval::Interval;
-use crate::pipeline::{self, PixelStage, Shaded, Trail};
+use crate::pipeline::{self, Coverage, PixelStage, Shaded, Trail};
 use crate::quirk::other_answers;
-use crate::scene::{Draw, Rect, StateRoute};
+use crate::scene::{Draw, Rect};
 use crate::undefined::ANY_FACTOR;
-use crate::{FogMode, Grade, Pixel, Quirks, Range, Rule, Scene, Set, Setting, Source, TargetFormat, Undefined};
+use crate::{
+    FogMode, Grade, Limitation, Pixel, Quirks, Range, Rule, Scene, Set, Setting, Source, TargetFormat, Undefined,
+};
 
 /// One way for a pixel to be right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,11 +100,11 @@ impl<'a> Candidate<'a> {
         Self { reference, bounded: bounded.unwrap_or_default(), trail, is_open }
     }
 
-    fn ways(&self, target: TargetFormat, at: [u32; 2]) -> impl Iterator<Item = Way> {
-        let color = self.reference.shade(at).color;
+    fn ways(&self, target: TargetFormat, primitive: usize, at: [u32; 2]) -> impl Iterator<Item = Way> {
+        let color = self.reference.shade(primitive, at).color;
         let reference = target.encode(color.map(|value| if value.is_nan() { f32::NAN } else { value }));
         let bounded = self.bounded.iter().map(move |pipeline| {
-            let Shaded { color, factor, .. } = pipeline.shade(at);
+            let Shaded { color, factor, .. } = pipeline.shade(primitive, at);
             let stored = |i: usize, &encoding| Range::stored(color[i], encoding, pipeline.bounds.conversion);
             let accepted = std::array::from_fn(|i| target.channels().get(i).map_or(Range::ONE, |it| stored(i, it)));
             (accepted, factor.is_some_and(|factor| Range::of(factor).covers_all_colors()))
@@ -147,6 +149,8 @@ pub struct Expectation<'a> {
     draw: Draw<'a>,
     sample_area: Rect,
     setting: Setting,
+    /// `None` for a single primitive, which every sample shows.
+    coverage: Option<Coverage>,
     usual: Candidate<'a>,
     /// Worked out only when the usual candidate rejects a pixel.
     others: OnceCell<Vec<Candidate<'a>>>,
@@ -154,11 +158,30 @@ pub struct Expectation<'a> {
 
 impl<'a> Expectation<'a> {
     /// Runs the vertex stage of a scene, which must pass [`Scene::validate`].
-    pub fn new(scene: &'a Scene, setting: Setting) -> Self {
-        let mut usual = Candidate::new(scene.draw(), &setting, setting.quirks);
+    pub fn new(scene: &'a Scene, mut setting: Setting) -> Self {
+        let draw = scene.draw();
+        if draw.programs.software_processing {
+            setting.limitations = setting.limitations.with(Limitation::SoftwareVertexProcessing);
+        }
+        let mut usual = Candidate::new(draw, &setting, setting.quirks);
         // A route changes no pixel, but a rule says so.
-        usual.trail.when(scene.route.set_by != StateRoute::Calls, Rule::CurrentState);
-        Self { draw: scene.draw(), sample_area: scene.sample_area(), setting, usual, others: OnceCell::new() }
+        for path in scene.route.iter() {
+            usual.trail.meet(path.rule);
+            usual.is_open |= path.rule.grade == Grade::Open;
+        }
+        let is_single = draw.geometry.primitive_count() == 1 && draw.shape() == draw.geometry.topology.shape();
+        let coverage = (!is_single).then(|| Coverage::of(draw));
+        Self { draw, sample_area: scene.sample_area(), setting, coverage, usual, others: OnceCell::new() }
+    }
+
+    /// The primitives that the pixel may show, the likeliest first.
+    fn shown(&self, at: [u32; 2]) -> impl Iterator<Item = usize> + Clone + use<> {
+        let several = self.coverage.as_ref().map(|coverage| coverage.shown(at));
+        several.is_none().then_some(0).into_iter().chain(several.into_iter().flatten())
+    }
+
+    fn likeliest(&self, at: [u32; 2]) -> usize {
+        self.shown(at).next().expect("a pixel shows a primitive")
     }
 
     /// The rules that bear on the scene.
@@ -175,11 +198,8 @@ impl<'a> Expectation<'a> {
     pub fn sample(&self, at: [u32; 2]) -> Sample {
         let hull =
             |a: Sample, b: Sample| Sample { accepted: [0, 1, 2, 3].map(|i| a.accepted[i].hull(b.accepted[i])), ..a };
-        self.usual
-            .ways(self.draw.state.target, at)
-            .map(|way| way.sample)
-            .reduce(hull)
-            .expect("a candidate has at least one sample")
+        let ways = self.shown(at).flat_map(|primitive| self.usual.ways(self.draw.state.target, primitive, at));
+        ways.map(|way| way.sample).reduce(hull).expect("a candidate has at least one sample")
     }
 
     /// Every way for a pixel to be right, those under the setting's own quirks first.
@@ -187,9 +207,11 @@ impl<'a> Expectation<'a> {
         self.ways(at).map(|way| way.sample)
     }
 
-    fn ways(&self, at: [u32; 2]) -> impl Iterator<Item = Way> {
+    fn ways<'s>(&'s self, at: [u32; 2]) -> impl Iterator<Item = Way> {
         let others = std::iter::once_with(|| self.others.get_or_init(|| self.other_candidates())).flatten();
-        std::iter::once(&self.usual).chain(others).flat_map(move |candidate| candidate.ways(self.draw.state.target, at))
+        let (target, shown) = (self.draw.state.target, self.shown(at));
+        let of = move |candidate: &'s Candidate| shown.clone().flat_map(move |it| candidate.ways(target, it, at));
+        std::iter::once(&self.usual).chain(others).flat_map(of)
     }
 
     /// What to change in the scene, if a pixel of it is [`Outcome::Undecided`].
@@ -223,8 +245,8 @@ impl<'a> Expectation<'a> {
             let setting = Setting { quirks: self.setting.quirks.toggled(quirk), ..self.setting };
             let other = pipeline::prepare::<f32>(self.draw, &mut Trail::new(&FP32, setting), &mut Forks::default());
             let is_apart = |&at: &[u32; 2]| {
-                let color = other.shade(at).color;
-                color != self.usual.reference.shade(at).color && {
+                let color = other.shade(self.likeliest(at), at).color;
+                color != self.usual.reference.shade(self.likeliest(at), at).color && {
                     let (pixel, accepted) = (target.decode(target.encode(color)), self.sample(at).accepted);
                     (0..4).any(|i| !accepted[i].contains(pixel[i]))
                 }
@@ -256,7 +278,10 @@ impl<'a> Expectation<'a> {
             }
         }
         let nearest = nearest.expect("a candidate has at least one sample");
-        let may_be_missed = || self.usual.bounded.iter().any(|pipeline| pipeline.may_miss(at));
+        let may_be_missed = || {
+            self.coverage.as_ref().is_some_and(|coverage| !coverage.is_sure(at))
+                || self.usual.bounded.iter().any(|pipeline| pipeline.may_miss(self.likeliest(at), at))
+        };
         match nearest.outcome {
             Outcome::NotDrawn if may_be_missed() => Verdict { outcome: Outcome::Undecided, ..nearest },
             _ => nearest,
@@ -265,8 +290,9 @@ impl<'a> Expectation<'a> {
 
     /// The values on the way to a pixel, under the setting's own quirks.
     pub fn steps(&self, at: [u32; 2]) -> Steps {
-        let reference = self.usual.reference.shade(at);
-        let bounded: Vec<_> = self.usual.bounded.iter().map(|pipeline| pipeline.shade(at)).collect();
+        let reference = self.usual.reference.shade(self.likeliest(at), at);
+        let bounded: Vec<_> =
+            self.usual.bounded.iter().map(|pipeline| pipeline.shade(self.likeliest(at), at)).collect();
         let step = |reference: f32, pick: &dyn Fn(&Shaded<Interval>) -> Option<Interval>| Step {
             reference,
             accepted: bounded.iter().filter_map(pick).map(Range::of).fold(Range::exactly(reference), Range::hull),

@@ -36,6 +36,11 @@ impl TargetFormat {
     pub const ALL: [Self; 6] =
         [Self::A8R8G8B8, Self::X8R8G8B8, Self::R5G6B5, Self::A2R10G10B10, Self::A16B16G16R16F, Self::A32B32G32R32F];
 
+    /// Whether its channels can hold values outside 0..1.
+    pub fn is_float(self) -> bool {
+        !matches!(self.channels()[0], Encoding::Unorm(_))
+    }
+
     /// The encodings of red, green, blue and, if the format has it, alpha.
     pub fn channels(self) -> &'static [Encoding] {
         use Encoding::{Half, Single, Unorm};

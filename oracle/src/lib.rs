@@ -32,6 +32,7 @@ mod formula;
 mod interval;
 mod limitation;
 mod number;
+mod obstacle;
 mod older;
 mod pipeline;
 mod profile;

@@ -12,6 +12,7 @@ mod raster;
 mod trail;
 mod transform;
 
+pub(crate) use coverage::Coverage;
 pub(crate) use curve::{note_formula, table_factor, vertex_factor};
 use factor::VertexFog;
 pub(crate) use pixel::{PixelStage, Shaded};
@@ -30,17 +31,19 @@ pub(crate) fn prepare<'a, N: Number>(draw: Draw<'a>, trail: &mut Trail, forks: &
     let placed = transform::place::<N>(draw, trail);
     let colors = color::colors(draw, &placed, trail, forks);
     let fog = VertexFog::new(draw, &placed, &colors, trail);
-    let primitive = assembly::assemble(draw, &placed, &colors, fog.as_ref(), trail);
+    let primitives = assembly::assemble(draw, &placed, &colors, fog.as_ref(), trail);
     let table = fog.and_then(|fog| fog.table);
 
     if placed.iter().all(|vertex| vertex.rhw.middle() == 0.0) {
         let differ = |values: &[N; 3]| values.iter().any(|value| value.ends() != values[0].ends());
-        let needs_w = primitive.diffuse.iter().any(differ)
-            || (blend.specular_enable && primitive.specular[..3].iter().any(differ))
-            || (table.is_none() && primitive.fog.iter().any(differ));
-        if needs_w {
+        let needs_w = |primitive: &assembly::Primitive<N>| {
+            primitive.diffuse.iter().any(differ)
+                || (blend.specular_enable && primitive.specular[..3].iter().any(differ))
+                || (table.is_none() && primitive.fog.iter().any(differ))
+        };
+        if primitives.iter().any(needs_w) {
             trail.give_up("w", "is 0 at every vertex, so their colours or factors can't be interpolated");
         }
     }
-    PixelStage::new(draw, primitive, table, trail)
+    PixelStage::new(draw, primitives, table, trail)
 }

@@ -17,12 +17,12 @@ mod validate;
 
 pub use color::{Argb, BACKGROUND};
 pub use fog::FogState;
-pub use geometry::{Geometry, Topology, Vertex, VertexType};
+pub use geometry::{Geometry, Shape, Topology, Vertex, VertexType};
 pub use light::{ColorSource, Light, LightType, Lighting, Material};
 pub use programs::{PixelShader, Programs, VertexShader};
 pub use rect::Rect;
-pub use route::{Route, StateRoute};
-pub use state::{AlphaBlend, BlendState, IDENTITY, Matrix, RasterState, State, Transforms};
+pub use route::{BACK_BUFFER_SIZE, Group, LARGEST_SQUARE_TARGET, Path, PathRow, Route};
+pub use state::{AlphaBlend, BlendState, FULL_DEPTH, FillMode, IDENTITY, Matrix, RasterState, State, Transforms};
 pub(crate) use validate::require;
 pub use validate::{MAX_TARGET_SIZE, SceneError};
 
@@ -49,6 +49,16 @@ pub(crate) struct Draw<'a> {
     pub geometry: &'a Geometry,
 }
 
+impl Draw<'_> {
+    pub fn shape(self) -> Shape {
+        match (self.geometry.topology.shape(), self.state.raster.fill_mode) {
+            (Shape::Triangle, FillMode::Wireframe) => Shape::Line,
+            (Shape::Triangle, FillMode::Point) => Shape::Point,
+            (shape, _) => shape,
+        }
+    }
+}
+
 impl Scene {
     /// The point, the line or the triangle that these XYZ vertices make, with every state at its default.
     pub fn of(vertices: impl Into<Vec<Vertex>>) -> Self {
@@ -64,6 +74,11 @@ impl Scene {
 
     pub(crate) fn draw(&self) -> Draw<'_> {
         Draw { state: &self.state, programs: &self.programs, geometry: &self.geometry }
+    }
+
+    /// What the rasteriser is given.
+    pub fn shape(&self) -> Shape {
+        self.draw().shape()
     }
 
     /// The pixels to check.

@@ -59,7 +59,15 @@ impl<T: Member> Set<T> {
 
     /// The members, in order.
     pub fn iter(self) -> impl Iterator<Item = T> {
-        T::ALL.iter().copied().filter(move |&member| self.has(member))
+        let without_first = |bits: &u128| Some(bits & bits.wrapping_sub(1));
+        let rests = std::iter::successors(Some(self.0), without_first).take_while(|&bits| bits != 0);
+        rests.map(|bits| T::ALL[bits.trailing_zeros() as usize])
+    }
+}
+
+impl<T: Member> Default for Set<T> {
+    fn default() -> Self {
+        Self::EMPTY
     }
 }
 

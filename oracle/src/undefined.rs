@@ -132,6 +132,8 @@ impl Draw<'_> {
         let matrix = |field, matrix: &Matrix| finite(field, used(self.is_fixed_function(), matrix.as_flattened()));
         matrix("world", &transforms.world)?;
         matrix("second_world", &transforms.second_world.unwrap_or_default())?;
+        transforms.more_worlds.iter().try_for_each(|world| matrix("more_worlds", world))?;
+        finite("tween_factor", transforms.tween_factor.as_slice())?;
         matrix("view", &transforms.view)?;
         matrix("projection", &transforms.projection)?;
         finite("projection", used(matches!(source, Source::Table(_)), &transforms.projection.map(|row| row[3])))?;
@@ -143,13 +145,19 @@ impl Draw<'_> {
     }
 
     fn check_vertex_finite(&self, index: usize) -> Result<(), Undefined> {
-        let Vertex { position, w, normal, diffuse: _, specular: _, weight, fog_element: _, o_fog, o_d1 } =
-            self.geometry.vertices[index];
+        #[rustfmt::skip]
+        let Vertex { position, w, normal, diffuse: _, specular: _, weight, second_weight, third_weight, indices: _,
+            second_position, second_normal, fog_element: _, o_fog, o_d1 } = self.geometry.vertices[index];
         let (source, o_d1) = (self.source(), o_d1.unwrap_or_default());
         finite("position", &position)?;
         finite("w", used(!self.is_fixed_function(), &[w]))?;
         finite("weight", weight.as_slice())?;
-        finite("normal", used(self.is_lit() && !self.state.lighting.lights.is_empty(), &normal.unwrap_or_default()))?;
+        finite("second_weight", second_weight.as_slice())?;
+        finite("third_weight", third_weight.as_slice())?;
+        finite("second_position", &second_position.unwrap_or_default())?;
+        let has_lights = self.is_lit() && !self.state.lighting.lights.is_empty();
+        finite("normal", used(has_lights, &normal.unwrap_or_default()))?;
+        finite("second_normal", used(has_lights, &second_normal.unwrap_or_default()))?;
         finite("o_fog", used(source == Source::OFog, o_fog.as_slice()))?;
         finite("o_d1", used(self.runs_vertex_shader() && self.state.blend.specular_enable, &o_d1[..3]))?;
         finite("o_d1", used(source == Source::OD1, &o_d1[3..]))
@@ -190,6 +198,7 @@ impl Draw<'_> {
             Rule::UnsetProjection => unsettled("projection_never_set"),
             Rule::DepthOutput => unsettled("o_depth"),
             Rule::PointSprite => unsettled("point_sprite"),
+            Rule::OtherTruths => unsettled("the path other-truths"),
             Rule::SrgbOrder => unsettled("srgb_write"),
             _ => None,
         }

@@ -1,6 +1,6 @@
 //! `state.*`: one state changes between two draws, which a driver may fail to notice.
 
-use fogcheck_oracle::scene::{FogState, LightType, Lighting, PixelShader, Route, StateRoute, VertexShader};
+use fogcheck_oracle::scene::{FogState, LightType, Lighting, Path, PixelShader, Route, VertexShader};
 use fogcheck_oracle::{FogMode, Rule, Scene};
 
 use super::builder::Suite;
@@ -53,11 +53,8 @@ const LIGHT_CHANGES: [Change; 8] = [
     }),
 ];
 
-const ROUTES: [(&str, StateRoute); 3] = [
-    ("", StateRoute::Calls),
-    (".recorded-block", StateRoute::RecordedBlock),
-    (".captured-block", StateRoute::CapturedBlock),
-];
+const ROUTES: [(&str, Option<Path>); 3] =
+    [("", None), (".recorded-block", Some(Path::RecordedBlock)), (".captured-block", Some(Path::CapturedBlock))];
 
 pub fn add(suite: &mut Suite) {
     defaults(suite);
@@ -70,7 +67,7 @@ pub fn add(suite: &mut Suite) {
         ("rhw-ps", Feed::Rhw, Some(PixelShader::Ps20)),
     ];
     for (route_name, route) in ROUTES {
-        let pairings = if route == StateRoute::Calls { &pairings[..] } else { &pairings[..2] };
+        let pairings = if route.is_none() { &pairings[..] } else { &pairings[..2] };
         for (state, change) in FOG_CHANGES {
             for &(pairing, feed, pixel_shader) in pairings {
                 let description = format!("Only the {state} changes between fogged draws, with {pairing} stages.");
@@ -144,9 +141,9 @@ fn defaults(suite: &mut Suite) {
 }
 
 /// A scene, the same with one change, and the first again.
-fn there_and_back(stage: Stage, change: fn(&mut Stage, &mut Dice), set_by: StateRoute, dice: &mut Dice) -> [Scene; 3] {
+fn there_and_back(stage: Stage, change: fn(&mut Stage, &mut Dice), path: Option<Path>, dice: &mut Dice) -> [Scene; 3] {
     let mut changed = stage.clone();
     change(&mut changed, dice);
-    let route = Route { set_by };
+    let route = Route::from_iter(path);
     [stage.scene.clone(), Scene { route, ..changed.scene }, Scene { route, ..stage.scene }]
 }

@@ -68,7 +68,8 @@ impl Gpu {
 
 fn capabilities(adapter: &wgpu::Adapter) -> Capabilities {
     let mut capabilities = Capabilities::full();
-    capabilities.features.remove(&Feature::FogInFvf);
+    // It is there for a user's formulas, which one plain primitive shows as well as any draw.
+    capabilities.features.retain(|&feature| feature != Feature::FogInFvf && feature < Feature::Routes);
     capabilities.targets.retain(|&format| target::is_supported(format, adapter));
     capabilities.blendable_targets = capabilities.targets.clone();
     capabilities

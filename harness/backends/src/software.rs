@@ -2,6 +2,7 @@
 //!
 //! It shares no formula with the oracle, or their agreement would prove nothing.
 
+mod assembly;
 mod driver;
 mod fault;
 mod fogging;
@@ -9,6 +10,7 @@ mod formulas;
 mod lighting;
 mod math;
 mod pixel;
+mod primitive;
 mod state;
 mod vertex;
 

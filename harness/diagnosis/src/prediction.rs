@@ -6,7 +6,7 @@ use fogcheck_backends::software::{Draw, Driver, Faults};
 use fogcheck_oracle::bounds::{
     IMITATION_CONVERSION, IMITATION_NOISE, IMITATION_SHARE, IMITATION_SHIFT, IMITATION_SLIDE,
 };
-use fogcheck_oracle::scene::Topology;
+use fogcheck_oracle::scene::Shape;
 use fogcheck_oracle::{Encoding, Range, Scene, Setting, Step};
 
 pub fn driver(faults: Faults, setting: Setting) -> Driver {
@@ -20,7 +20,7 @@ pub fn leeway(value: f32, reference: f32, accepted: Range) -> f32 {
 }
 
 pub fn shift(scene: &Scene) -> f32 {
-    if scene.geometry.topology == Topology::LineList { IMITATION_SLIDE } else { IMITATION_SHIFT }
+    if scene.shape() == Shape::Line { IMITATION_SLIDE } else { IMITATION_SHIFT }
 }
 
 /// The middle and the corners of the patch that a driver may have shown at a pixel.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Mutex;
 
-use fogcheck_oracle::scene::{LightType, StateRoute, Topology, VertexType};
+use fogcheck_oracle::scene::{Group, LightType, Path, Shape, VertexType};
 use fogcheck_oracle::{FogMode, Scene, Source, TargetFormat};
 
 use crate::DriverError;
@@ -14,7 +14,7 @@ const MOST_HANGS: usize = 12;
 type Trait = (&'static str, fn(&Scene) -> bool);
 
 /// What a driver may have a path of its own for.
-const TRAITS: [Trait; 24] = [
+const TRAITS: [Trait; 30] = [
     ("table fog", |scene| matches!(Source::of(scene), Source::Table(_))),
     ("vertex fog", |scene| matches!(Source::of(scene), Source::Vertex(_))),
     ("fog", |scene| scene.state.fog.enable),
@@ -36,8 +36,14 @@ const TRAITS: [Trait; 24] = [
     ("frame-buffer blending", |scene| scene.state.blend.alpha_blend.is_some()),
     ("flat shading", |scene| scene.state.raster.flat_shading),
     ("a depth bias", |scene| scene.state.raster.depth_bias != 0.0),
-    ("points or lines", |scene| scene.geometry.topology != Topology::TriangleList),
-    ("a state block", |scene| scene.route.set_by != StateRoute::Calls),
+    ("points or lines", |scene| scene.shape() != Shape::Triangle),
+    ("a state block", |scene| scene.route.iter().any(|path| (Path::RecordedBlock..=Path::BlockEach).contains(&path))),
+    ("a vertex buffer", |scene| scene.route.iter().any(Path::uses_buffers)),
+    ("indices", |scene| !scene.geometry.indices.is_empty() || scene.route.iter().any(Path::uses_indices)),
+    ("another kind of target", |scene| scene.route.of_group(Group::Target).is_some()),
+    ("another kind of device", |scene| scene.route.of_group(Group::Device).is_some()),
+    ("Reset", |scene| scene.route.has(Path::Reset)),
+    ("Present", |scene| scene.route.has(Path::AfterPresent)),
     ("a float target", |scene| matches!(scene.state.target, TargetFormat::A16B16G16R16F | TargetFormat::A32B32G32R32F)),
 ];
 

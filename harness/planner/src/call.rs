@@ -2,11 +2,17 @@
 
 use derive_more::From;
 
-use crate::{Constant, Fields, Instruction, Layout, Primitive, Value};
+use crate::{Constant, Fields, Instruction, Layout, Stream, Value};
 
-/// Its name, the name of a C variable for it, and the place in its vtable of each method that is called.
 #[derive(Debug, PartialEq)]
-pub struct Interface(pub &'static str, pub &'static str, pub &'static [(&'static str, usize)]);
+pub struct Interface {
+    pub name: &'static str,
+    /// The name of a C variable for it.
+    pub variable: &'static str,
+    /// A stretch of its vtable, and the place of the first of these.
+    pub methods: &'static [&'static str],
+    pub first: usize,
+}
 
 /// The device is number 0, and the others count on in the order of their making.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +28,8 @@ pub enum Call {
     Must(Object, Method),
     /// A method that may fail.
     Try(Object, Method),
+    /// A method whose result is of no matter, if it has one.
+    Any(Object, Method),
     /// Copies data to the memory that was locked last.
     Write(Data),
     /// The memory that was locked last holds the target's pixels.
@@ -34,6 +42,9 @@ pub enum Argument {
     /// A `DWORD`.
     #[from(Value, Constant, u32, bool)]
     Value(Value),
+    /// Those of a `DWORD` that are set.
+    #[from]
+    Flags(Vec<Constant>),
     #[from]
     Float(f32),
     /// Whether the last [`Call::Try`] succeeded.
@@ -45,10 +56,18 @@ pub enum Argument {
     Object(Option<Object>),
     /// Where the method puts an object that it makes.
     New(Object),
-    /// Where a lock puts its `D3DLOCKED_RECT`, or only its pointer.
+    /// Where a lock puts its `D3DLOCKED_RECT`, its `D3DLOCKED_BOX`, or only its pointer.
     LockedRect,
+    LockedBox,
     LockedBits,
+    /// Room for an answer that nobody reads, of [`SCRATCH_WORDS`].
+    Scratch,
+    /// The `D3DPRESENT_PARAMETERS` that the device was made with.
+    Presentation,
 }
+
+/// A gamma ramp, the largest answer, takes 384.
+pub const SCRATCH_WORDS: usize = 512;
 
 /// What a pointer leads to.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,7 +77,10 @@ pub enum Data {
     Array(Vec<Value>),
     Elements(Layout),
     Code(Vec<Instruction>),
-    Vertices(Primitive),
+    Vertices(Stream),
+    /// An even number of them.
+    ShortIndices(Vec<u32>),
+    LongIndices(Vec<u32>),
 }
 
 impl Data {
@@ -69,7 +91,9 @@ impl Data {
             Self::Array(values) => values.iter().map(|value| value.bits()).collect(),
             Self::Elements(layout) => layout.words(),
             Self::Code(instructions) => instructions.iter().flat_map(|it| &it.tokens).copied().collect(),
-            Self::Vertices(primitive) => primitive.vertices().flatten().map(|value| value.bits()).collect(),
+            Self::Vertices(stream) => stream.vertices().flatten().map(|value| value.bits()).collect(),
+            Self::ShortIndices(indices) => indices.chunks(2).map(|pair| pair[0] | pair[1] << 16).collect(),
+            Self::LongIndices(indices) => indices.clone(),
         }
     }
 }

@@ -3,14 +3,25 @@
 mod calls;
 mod literal;
 
+use fogcheck_oracle::scene::BACK_BUFFER_SIZE;
 use fogcheck_oracle::{Encoding, Sample, Scene};
-use fogcheck_protocol::pages;
+use fogcheck_protocol::{DeviceKind, pages};
 
 use self::calls::{nested, statement};
 use self::literal::{comment_lines, float, floats};
 use crate::{Command, D3D9, Recorder, Script, Storage, Target};
 
 const TEMPLATE: &str = include_str!("repro/template.c");
+
+const CREATE: &str = "\
+    IDirect3D9 *direct3d = Direct3DCreate9(D3D_SDK_VERSION);
+    check(direct3d ? S_OK : E_FAIL, \"Direct3DCreate9\");
+    CHECK(IDirect3D9_CreateDevice(direct3d, @ADAPTER@, D3DDEVTYPE_HAL, window, flags, &parameters, &device));";
+const CREATE_EX: &str = "\
+    IDirect3D9Ex *direct3d;
+    CHECK(Direct3DCreate9Ex(D3D_SDK_VERSION, &direct3d));
+    CHECK(IDirect3D9Ex_CreateDeviceEx(direct3d, @ADAPTER@, D3DDEVTYPE_HAL, window, flags, &parameters, NULL,
+                                      (IDirect3DDevice9Ex **)&device));";
 
 /// The value of a binary16 number, for the programs that need it.
 const HALF_OF: &str = "\
@@ -42,15 +53,18 @@ impl Repro<'_> {
     /// The program's source. It exits with 0 if the pixel is right, 1 if it is wrong and 2 if a call fails.
     pub fn to_c(&self) -> String {
         let (scene, usual) = (&self.scenes[self.scenes.len() - 1], &self.expected[0]);
-        // What came before the last new device can't matter.
-        let scenes = &self.scenes
-            [self.scenes.iter().rposition(|scene| scene.state.transforms.projection_never_set).unwrap_or(0)..];
-        let processing = if self.software_vertex_processing { "SOFTWARE" } else { "HARDWARE" };
+        // What came before the last new device can't matter, and nor can what another device drew.
+        let (kind, mut scenes) = (DeviceKind::of(scene), self.scenes.to_vec());
+        scenes.retain(|earlier| DeviceKind::of(earlier) == kind);
+        scenes.drain(..scenes.iter().rposition(|scene| scene.state.transforms.projection_never_set).unwrap_or(0));
+        let flags = kind.flags(self.software_vertex_processing).iter().map(|(name, _)| *name).collect::<Vec<_>>();
         let is_half = scene.state.target.channels()[0] == Encoding::Half;
         let storage = Storage::of(scene.state.target);
         let values = [
+            ("FLAGS", flags.join(" | ")),
+            ("BACK_BUFFER", BACK_BUFFER_SIZE.to_string()),
+            ("CREATE", if kind == DeviceKind::Ex { CREATE_EX } else { CREATE }.into()),
             ("ADAPTER", self.adapter.to_string()),
-            ("PROCESSING", processing.into()),
             ("X", self.pixel[0].to_string()),
             ("Y", self.pixel[1].to_string()),
             ("BYTES", storage.bytes.to_string()),
@@ -58,7 +72,7 @@ impl Repro<'_> {
             ("ACCEPTED", self.accepted()),
             ("HALF_OF", if is_half { HALF_OF } else { "" }.into()),
             ("DECODE", decoding(storage, scene.state.target.channels())),
-            ("DRAW", drawing(scenes)),
+            ("DRAW", drawing(&scenes)),
             // Last, so that nothing in it is taken for a placeholder.
             ("COMMENT", comment_lines(self.comment)),
         ];
@@ -83,7 +97,11 @@ fn drawing(scenes: &[Scene]) -> String {
     commands.extend(pages(scenes).flat_map(|page| script.page(&page)));
     commands.push(Command::End);
     commands.extend(pages(scenes).last().map(|page| Command::Read(Target::of(&page))));
-    nested("{", D3D9.calls(&mut Recorder::default(), commands).iter().map(statement), "}")
+    nested(
+        "{",
+        D3D9.calls(&mut Recorder::for_new_device(DeviceKind::of(&scenes[0])), commands).iter().map(statement),
+        "}",
+    )
 }
 
 /// The statements that turn a stored pixel into red, green, blue and alpha.

@@ -96,8 +96,14 @@ pub struct PixelProgram {
 
 impl PixelProgram {
     pub(crate) fn of(scene: &Scene) -> Option<Self> {
-        let Programs { vertex_shader: _, process_vertices, pixel_shader, show_specular_alpha, o_depth } =
-            scene.programs;
+        let Programs {
+            vertex_shader: _,
+            process_vertices,
+            software_processing: _,
+            pixel_shader,
+            show_specular_alpha,
+            o_depth,
+        } = scene.programs;
         let model = pixel_shader?;
         let is_unprocessed =
             scene.geometry.vertex_type == VertexType::XyzRhw || process_vertices && !scene.state.lighting.enable;

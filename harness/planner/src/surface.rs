@@ -1,6 +1,6 @@
 //! Render targets, and how their pixels lie in memory.
 
-use fogcheck_oracle::scene::Rect;
+use fogcheck_oracle::scene::{Group, Path, Rect};
 use fogcheck_oracle::{Pixel, TargetFormat};
 use fogcheck_protocol::Page;
 
@@ -11,22 +11,20 @@ use crate::Constant;
 pub struct Target {
     pub format: TargetFormat,
     /// The width and height.
-    pub size: u32,
+    pub size: [u32; 2],
     /// A second target like it is bound too.
     pub has_second: bool,
+    /// What kind of target it is, if not the plainest.
+    pub path: Option<Path>,
 }
 
 impl Target {
-    pub fn of(page: &Page) -> Self {
-        Self {
-            format: page.format,
-            size: page.size,
-            has_second: page.scenes.iter().any(|scene| scene.state.second_target),
-        }
+    pub fn of(&Page { format, size, scenes }: &Page) -> Self {
+        Self { format, size, has_second: scenes[0].state.second_target, path: scenes[0].route.of_group(Group::Target) }
     }
 
     pub fn rect(self) -> Rect {
-        Rect { x: 0, y: 0, width: self.size, height: self.size }
+        Rect { x: 0, y: 0, width: self.size[0], height: self.size[1] }
     }
 }
 

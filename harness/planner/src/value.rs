@@ -20,6 +20,8 @@ impl PartialEq for Float {
 #[derive(Clone, Copy, Debug, derive_more::From, PartialEq)]
 pub enum Value {
     Number(u32),
+    #[from(skip)]
+    Signed(i32),
     Bool(bool),
     Float(Float),
     Color(Argb),
@@ -35,6 +37,7 @@ impl Value {
     pub fn bits(self) -> u32 {
         match self {
             Self::Bool(value) => value.into(),
+            Self::Signed(value) => value.cast_unsigned(),
             Self::Float(Float(value)) => value.to_bits(),
             Self::Number(bits) | Self::Color(Argb(bits)) | Self::Constant(Constant(_, bits)) => bits,
         }

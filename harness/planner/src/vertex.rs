@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fogcheck_oracle::Scene;
-use fogcheck_oracle::scene::{Geometry, Topology, Vertex, VertexType};
+use fogcheck_oracle::scene::{Geometry, Group, Path, Route, Topology, Vertex, VertexType};
 
 use crate::{Constant, Value};
 
@@ -11,6 +11,11 @@ pub(crate) const POSITION: Constant = Constant("D3DDECLUSAGE_POSITION", 0);
 pub(crate) const TEXCOORD: Constant = Constant("D3DDECLUSAGE_TEXCOORD", 5);
 pub(crate) const COLOR: Constant = Constant("D3DDECLUSAGE_COLOR", 10);
 pub(crate) const FOG: Constant = Constant("D3DDECLUSAGE_FOG", 11);
+const WEIGHT: Constant = Constant("D3DDECLUSAGE_BLENDWEIGHT", 1);
+const INDICES: Constant = Constant("D3DDECLUSAGE_BLENDINDICES", 2);
+const NORMAL: Constant = Constant("D3DDECLUSAGE_NORMAL", 3);
+const TANGENT: Constant = Constant("D3DDECLUSAGE_TANGENT", 6);
+const POSITION_T: Constant = Constant("D3DDECLUSAGE_POSITIONT", 9);
 
 /// The types of 1 to 4 floats.
 const FLOATS: [Constant; 4] = [
@@ -20,9 +25,10 @@ const FLOATS: [Constant; 4] = [
     Constant("D3DDECLTYPE_FLOAT4", 3),
 ];
 
-/// A `D3DVERTEXELEMENT9` of stream 0.
+/// A `D3DVERTEXELEMENT9`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Element {
+    pub stream: u32,
     pub offset: u32,
     pub kind: Constant,
     pub usage: Constant,
@@ -35,55 +41,46 @@ pub struct Layout(pub Vec<Element>);
 
 impl Layout {
     pub(crate) fn of(scene: &Scene) -> Self {
-        let (mut elements, mut offset) = (Vec::new(), 0);
-        let first = scene.geometry.vertices.first().copied().unwrap_or_default();
-        visit(scene, &first, |_, usage, usage_index, values| {
-            let is_color = matches!(values, [Value::Color(_)]);
-            let kind = if is_color { Constant("D3DDECLTYPE_D3DCOLOR", 4) } else { FLOATS[values.len() - 1] };
-            elements.push(Element { offset, kind, usage, usage_index });
-            offset += 4 * values.len() as u32;
-        });
+        let (mut elements, mut end) = (Vec::new(), (0, 0));
+        for item in items(scene, &scene.geometry.vertices.first().copied().unwrap_or_default()) {
+            let (stream, offset) = (item.stream, if item.stream == end.0 { end.1 } else { 0 });
+            let kind = match item.values() {
+                [Value::Color(_)] => Constant("D3DDECLTYPE_D3DCOLOR", 4),
+                [Value::Number(_)] => Constant("D3DDECLTYPE_UBYTE4", 5),
+                floats => FLOATS[floats.len() - 1],
+            };
+            elements.extend(item.usage.map(|(usage, usage_index)| Element {
+                stream,
+                offset,
+                kind,
+                usage,
+                usage_index,
+            }));
+            end = (stream, offset + 4 * item.count as u32);
+        }
         Self(elements)
     }
 
     /// As it lies in memory, with `D3DDECL_END()`.
     pub fn words(&self) -> Vec<u32> {
-        let words = |it: &Element| [it.offset << 16, it.kind.1 | it.usage.1 << 16 | u32::from(it.usage_index) << 24];
+        let words = |it: &Element| {
+            [it.stream | it.offset << 16, it.kind.1 | it.usage.1 << 16 | u32::from(it.usage_index) << 24]
+        };
         self.0.iter().flat_map(words).chain([0xff, 17]).collect()
     }
 }
 
-/// A point, a line or a triangle.
+/// The vertices of one stream.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Primitive {
-    /// The `D3DPRIMITIVETYPE`.
-    pub kind: Constant,
-    /// A vertex's elements in the declaration's order: their names, and which of its values they hold.
-    pub elements: Vec<(&'static str, Range<usize>)>,
+pub struct Stream {
+    pub number: u32,
+    /// A vertex's members in order: their names, and which of its values they hold.
+    pub members: Vec<(&'static str, Range<usize>)>,
     /// One vertex after another. An allocation for each would cost more under Wine than the draw.
     values: Vec<Value>,
 }
 
-impl Primitive {
-    pub(crate) fn of(scene: &Scene) -> Self {
-        let Geometry { topology, vertex_type: _, vertices } = &scene.geometry;
-        let kind = match topology {
-            Topology::PointList => Constant("D3DPT_POINTLIST", 1),
-            Topology::LineList => Constant("D3DPT_LINELIST", 2),
-            Topology::TriangleList => Constant("D3DPT_TRIANGLELIST", 4),
-        };
-        let (mut elements, mut values) = (Vec::new(), Vec::with_capacity(32));
-        for (index, vertex) in vertices.iter().enumerate() {
-            visit(scene, vertex, |name, _, _, own| {
-                if index == 0 {
-                    elements.push((name, values.len()..values.len() + own.len()));
-                }
-                values.extend(own);
-            });
-        }
-        Self { kind, elements, values }
-    }
-
+impl Stream {
     /// Each vertex's values.
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = &[Value]> {
         self.values.chunks(self.stride() as usize / 4)
@@ -91,67 +88,140 @@ impl Primitive {
 
     /// The size of a vertex in bytes.
     pub fn stride(&self) -> u32 {
-        self.elements.iter().map(|(_, values)| 4 * values.len() as u32).sum()
+        self.members.last().map_or(0, |(_, values)| 4 * values.end as u32)
+    }
+
+    /// Puts `count` vertices of zeros in front.
+    pub(crate) fn pad(&mut self, count: u32) {
+        let zero = |value: &Value| if let Value::Float(_) = value { Value::float(0.0) } else { Value::Number(0) };
+        let zeros: Vec<_> = self.vertices().take(1).flatten().map(zero).collect();
+        self.values.splice(..0, zeros.repeat(count as usize));
     }
 }
 
-/// Passes each element of a vertex in order: its name, usage, usage index and values.
-///
-/// The order is an FVF's, and texture coordinates are numbered without gaps, as old drivers require.
-fn visit(scene: &Scene, vertex: &Vertex, mut element: impl FnMut(&'static str, Constant, u8, &[Value])) {
-    let Vertex { position: [x, y, z], w, normal, diffuse, specular, weight, fog_element, o_fog, o_d1 } = *vertex;
-    let position = [x, y, z, w].map(Value::float);
-    match scene.geometry.vertex_type {
-        VertexType::Xyz => element("position", POSITION, 0, &position[..3]),
-        VertexType::Xyzw => element("position", POSITION, 0, &position),
-        VertexType::XyzRhw => element("position", Constant("D3DDECLUSAGE_POSITIONT", 9), 0, &position),
-    }
-    if let Some(weight) = weight {
-        element("weight", Constant("D3DDECLUSAGE_BLENDWEIGHT", 1), 0, &[Value::float(weight)]);
-    }
-    if let Some(normal) = normal {
-        element("normal", Constant("D3DDECLUSAGE_NORMAL", 3), 0, &normal.map(Value::float));
-    }
-    if let Some(diffuse) = diffuse {
-        element("diffuse", COLOR, 0, &[Value::Color(diffuse)]);
-    }
-    if let Some(specular) = specular {
-        element("specular", COLOR, 1, &[Value::Color(specular)]);
-    }
-    let mut next_index = 0;
-    let mut texcoord = |name, values: &[Value]| {
-        element(name, TEXCOORD, next_index, values);
-        next_index += 1;
-    };
-    if scene.state.blend.texture.is_some() {
-        texcoord("texcoord", &[Value::float(0.5); 2]);
-    }
-    if let Some(o_fog) = o_fog {
-        texcoord("o_fog", &[Value::float(o_fog)]);
-    }
-    if let Some(o_d1) = o_d1 {
-        texcoord("o_d1", &o_d1.map(Value::float));
-    }
-    if let Some(fog) = fog_element {
-        element("fog", FOG, 0, &[Value::float(fog)]);
-    }
+/// One draw call's geometry, and the route that it takes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draw {
+    /// The `D3DPRIMITIVETYPE`.
+    pub kind: Constant,
+    pub primitives: u32,
+    pub streams: Vec<Stream>,
+    /// Empty if the draw is not indexed.
+    pub indices: Vec<u32>,
+    pub route: Route,
+    pub is_in_software: bool,
 }
 
-/// A flexible vertex format, with the size of a vertex in bytes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fvf(pub Constant, pub u32);
-
-impl Fvf {
-    /// What `ProcessVertices` writes, by the rules in Microsoft's "Fixed Function Vertex Processing".
-    pub(crate) fn of_processed(scene: &Scene) -> Self {
-        // A diffuse colour that is neither lit nor copied would be set to 0. Left out, it is white.
-        let has_diffuse = scene.state.lighting.enable || scene.geometry.vertices[0].diffuse.is_some();
-        let (name, flags, size) = match (has_diffuse, scene.state.blend.texture.is_some()) {
-            (false, false) => ("D3DFVF_XYZRHW | D3DFVF_SPECULAR", 0x84, 20),
-            (true, false) => ("D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_SPECULAR", 0xc4, 24),
-            (false, true) => ("D3DFVF_XYZRHW | D3DFVF_SPECULAR | D3DFVF_TEX1", 0x184, 28),
-            (true, true) => ("D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_SPECULAR | D3DFVF_TEX1", 0x1c4, 32),
+impl Draw {
+    pub(crate) fn of(scene: &Scene) -> Self {
+        let geometry @ Geometry { topology, vertex_type: _, vertices, indices } = &scene.geometry;
+        let kind = match topology {
+            Topology::PointList => Constant("D3DPT_POINTLIST", 1),
+            Topology::LineList => Constant("D3DPT_LINELIST", 2),
+            Topology::LineStrip => Constant("D3DPT_LINESTRIP", 3),
+            Topology::TriangleList => Constant("D3DPT_TRIANGLELIST", 4),
+            Topology::TriangleStrip => Constant("D3DPT_TRIANGLESTRIP", 5),
+            Topology::TriangleFan => Constant("D3DPT_TRIANGLEFAN", 6),
         };
-        Self(Constant(name, flags), size)
+        let (route, count) = (scene.route, vertices.len() as u32);
+        let (stored, indices): (Vec<_>, Vec<_>) = if route.has(Path::VertexBuffer) || scene.programs.process_vertices {
+            (geometry.order(), Vec::new())
+        } else if indices.is_empty() && route.iter().any(Path::uses_indices) {
+            // Backwards, so that the indices matter.
+            ((0..vertices.len()).rev().collect(), (0..count).rev().collect())
+        } else {
+            ((0..vertices.len()).collect(), indices.iter().map(|&index| index.into()).collect())
+        };
+        let mut streams: Vec<Stream> = Vec::new();
+        for (position, &index) in stored.iter().enumerate() {
+            for item in items(scene, &vertices[index]) {
+                if streams.iter().all(|stream| stream.number != item.stream) {
+                    streams.push(Stream { number: item.stream, members: Vec::new(), values: Vec::with_capacity(32) });
+                }
+                let stream = streams.iter_mut().find(|stream| stream.number == item.stream).expect("it was just added");
+                if position == 0 {
+                    stream.members.push((item.name, stream.values.len()..stream.values.len() + item.count));
+                }
+                stream.values.extend(item.values());
+            }
+        }
+        let primitives = geometry.primitive_count() as u32;
+        Self { kind, primitives, streams, indices, route, is_in_software: scene.programs.software_processing }
     }
+}
+
+/// One element of one vertex, or a gap.
+#[derive(Clone, Copy)]
+struct Item {
+    /// A C identifier.
+    name: &'static str,
+    stream: u32,
+    usage: Option<(Constant, u8)>,
+    values: [Value; 4],
+    count: usize,
+}
+
+impl Item {
+    fn new(name: &'static str, usage: Constant, index: u8, given: &[Value]) -> Self {
+        let values = std::array::from_fn(|i| given[i.min(given.len() - 1)]);
+        Self { name, stream: 0, usage: Some((usage, index)), values, count: given.len() }
+    }
+
+    fn values(&self) -> &[Value] {
+        &self.values[..self.count]
+    }
+}
+
+/// A vertex's elements as its route arranges them, by stream and then by offset.
+fn items(scene: &Scene, vertex: &Vertex) -> Vec<Item> {
+    let mut items = in_usual_order(scene, vertex);
+    let spare = |name, usage, index| Item::new(name, usage, index, &[Value::float(0.75); 3]);
+    match scene.route.of_group(Group::Layout) {
+        Some(Path::Streams) => (0..).zip(&mut items).for_each(|(stream, item)| item.stream = stream),
+        Some(Path::SparseStreams) => {
+            (0..).zip(&mut items).for_each(|(i, item)| item.stream = if i == 0 { 3 } else { 7 })
+        }
+        Some(Path::Shuffled) => {
+            let gap = Item { usage: None, ..spare("", TANGENT, 0) };
+            items = items.into_iter().rev().flat_map(|item| [item, gap]).collect();
+        }
+        Some(Path::SpareElements) => items.extend([spare("spare_texcoord", TEXCOORD, 7), spare("spare", TANGENT, 7)]),
+        Some(Path::Instanced) => items.push(Item { stream: 1, ..spare("instance", TANGENT, 7) }),
+        _ => {}
+    }
+    items
+}
+
+/// The order is an FVF's, and texture coordinates are numbered without gaps, as old drivers require.
+fn in_usual_order(scene: &Scene, vertex: &Vertex) -> Vec<Item> {
+    #[rustfmt::skip]
+    let Vertex { position: [x, y, z], w, normal, diffuse, specular, weight: _, second_weight: _, third_weight: _,
+        indices, second_position, second_normal, fog_element, o_fog, o_d1 } = *vertex;
+    let floats = |name, usage, index, given: &[f32]| Item {
+        count: given.len(),
+        ..Item::new(name, usage, index, &[0, 1, 2, 3].map(|i| Value::float(given[i % given.len()])))
+    };
+    let mut items = Vec::with_capacity(8);
+    items.push(match scene.geometry.vertex_type {
+        VertexType::Xyz => floats("position", POSITION, 0, &[x, y, z]),
+        VertexType::Xyzw => floats("position", POSITION, 0, &[x, y, z, w]),
+        VertexType::XyzRhw => floats("position", POSITION_T, 0, &[x, y, z, w]),
+    });
+    items.extend(vertex.weight.map(|_| floats("weights", WEIGHT, 0, &Vec::from_iter(vertex.weights()))));
+    items.extend(indices.map(|bytes| Item::new("indices", INDICES, 0, &[u32::from_le_bytes(bytes).into()])));
+    items.extend(normal.map(|normal| floats("normal", NORMAL, 0, &normal)));
+    items.extend(diffuse.map(|color| Item::new("diffuse", COLOR, 0, &[color.into()])));
+    items.extend(specular.map(|color| Item::new("specular", COLOR, 1, &[color.into()])));
+    let texcoords = [
+        ("texcoord", if scene.state.blend.texture.is_some() { &[0.5; 2][..] } else { &[] }),
+        ("o_fog", o_fog.as_slice()),
+        ("o_d1", o_d1.as_slice().as_flattened()),
+    ];
+    for (index, (name, values)) in (0..).zip(texcoords.into_iter().filter(|(_, values)| !values.is_empty())) {
+        items.push(floats(name, TEXCOORD, index, values));
+    }
+    items.extend(second_position.map(|position| floats("second_position", POSITION, 1, &position)));
+    items.extend(second_normal.map(|normal| floats("second_normal", NORMAL, 1, &normal)));
+    items.extend(fog_element.map(|fog| floats("fog", FOG, 0, &[fog])));
+    items
 }

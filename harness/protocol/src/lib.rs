@@ -10,7 +10,7 @@ mod wire;
 pub use capture::{Answer, CAPTURE_FILE_NAME, CaptureReader, CaptureWriter, Drawn};
 pub use formula::parse_formula;
 pub use message::{Device, Reply, Request, TEMP_VARIABLE, VERSION, check_request, pixels_by_scene};
-pub use page::{Page, pages};
+pub use page::{DeviceKind, Page, pages};
 pub use scenes_file::{
     FileError, MOST_SCENES_AND_LIGHTS, NamedScenes, Origin, RequestDigest, SCENES_FILE_NAME, digest, read_scenes,
     scenes_and_lights, sha256, write_scenes,

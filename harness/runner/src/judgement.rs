@@ -4,12 +4,11 @@ use fogcheck_cases::Curve;
 use fogcheck_oracle::scene::Rect;
 use fogcheck_oracle::{Formula, Outcome, Pixel, Quirk, Range, Rule, Set, Setting, Undefined};
 use fogcheck_reports::{Kind, Status};
-use smart_default::SmartDefault;
 
 /// How many of a failing case's samples are reported.
 pub const FAILURES_KEPT: usize = 5;
 
-#[derive(SmartDefault)]
+#[derive(Default)]
 pub struct Judgement {
     pub status: Status,
     /// Samples checked, which leaves out the undecided ones.
@@ -23,7 +22,6 @@ pub struct Judgement {
     /// Why the first undecided sample accepts anything.
     pub undecided: Option<Undecided>,
     /// The unsettled questions on which a pass depends.
-    #[default(Set::EMPTY)]
     pub leans_on: Set<Rule>,
     /// The worst sample of each of the worst scenes, worst first.
     pub failures: Vec<Failure>,

@@ -1,8 +1,9 @@
-//! `fogcheck list`: the names of the cases, the rules or the faults.
+//! `fogcheck list`: the names of the cases, the rules, the faults or the paths.
 
 use std::process::ExitCode;
 
 use fogcheck_backends::software::Fault;
+use fogcheck_oracle::scene::Path;
 use fogcheck_oracle::{Member, Rule};
 use fogcheck_reports::plain;
 
@@ -22,6 +23,9 @@ pub struct Args {
     /// List the catalogued faults instead
     #[arg(long, conflicts_with = "Selection")]
     faults: bool,
+    /// List the routes and bystanders instead
+    #[arg(long, conflicts_with_all = ["rules", "faults", "Selection"])]
+    paths: bool,
     #[command(flatten)]
     selection: Selection,
 }
@@ -34,6 +38,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             .collect()
     } else if args.faults {
         Fault::ALL.iter().map(|fault| format!("{}\t{}\t{}\n", fault.name, fault.rule.id, fault.cause)).collect()
+    } else if args.paths {
+        Path::ALL.iter().map(|path| format!("{}\t{}\t{}\n", path.name, path.rule.id, path.description)).collect()
     } else {
         let known = args.selection.known_cases()?;
         let line = |case: &fogcheck_cases::Case| match args.long {

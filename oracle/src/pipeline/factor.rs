@@ -5,7 +5,7 @@ use super::curve::{note_formula, vertex_factor};
 use super::trail::Trail;
 use super::transform::Placed;
 use crate::number::Number;
-use crate::scene::{Draw, FogState, Topology, Transforms, Vertex};
+use crate::scene::{Draw, FULL_DEPTH, FogState, Shape, Transforms, Vertex};
 use crate::{Fog, FogMode, FogStage, Limitation, Quirk, Rule, Source};
 
 pub struct VertexFog<N> {
@@ -28,6 +28,8 @@ pub struct TableFog<N> {
 pub enum Measure<N> {
     /// Linear in space: w, or clip z.
     Space,
+    /// Clip z, on a driver that interpolates it on the screen.
+    Affine,
     /// Linear on the screen: the device depth.
     Screen { bias: N },
 }
@@ -41,7 +43,7 @@ impl<N: Number> VertexFog<N> {
     pub fn new(draw: Draw, placed: &[Placed<N>], colors: &[Colors<N>], trail: &mut Trail) -> Option<Self> {
         let (source, vertices) = (draw.source(), &draw.geometry.vertices);
         trail.meet(source.rule());
-        let is_sprite = draw.state.raster.point_sprite && draw.geometry.topology == Topology::PointList;
+        let is_sprite = draw.state.raster.point_sprite && draw.shape() == Shape::Point;
         if is_sprite && source.is_fogged() && trail.has(Quirk::ClearSprite) {
             return None;
         }
@@ -106,17 +108,20 @@ impl<N: Number> VertexFog<N> {
             trail.when(depth_bias != 0.0, Rule::DepthBias);
             if trail.has(Quirk::ClipZ) {
                 // Such a driver hands z over as it would a factor, so the same question about perspective comes up.
-                let measure =
-                    if trail.has(Quirk::AffineFactor) { Measure::Screen { bias: zero } } else { Measure::Space };
+                let measure = if trail.has(Quirk::AffineFactor) { Measure::Affine } else { Measure::Space };
                 let is_processed = draw.programs.process_vertices;
-                (each(placed, |vertex| if is_processed { vertex.depth } else { vertex.clip_z }), measure)
+                let z =
+                    |vertex: &Placed<N>| if is_processed { device_depth(draw, vertex, trail) } else { vertex.clip_z };
+                (each(placed, z), measure)
             } else {
                 let bias = if is_biased(draw, trail) { zero.like(depth_bias) } else { zero };
-                (each(placed, |vertex| vertex.depth), Measure::Screen { bias })
+                (each(placed, |vertex| device_depth(draw, vertex, trail)), Measure::Screen { bias })
             }
         };
         let bias = if let Measure::Screen { bias } = measure { bias } else { zero };
-        if bias.middle() < 0.0 || values.iter().any(|distance| distance.middle() < 0.0) {
+        let is_clipped_at_zero =
+            !draw.is_pretransformed() && draw.state.raster.clipping && !draw.programs.process_vertices;
+        if bias.middle() < 0.0 || (values.iter().any(|distance| distance.middle() < 0.0) && !is_clipped_at_zero) {
             trail.has(Quirk::AbsoluteDepth);
             trail.has(Quirk::RaisedDepth);
             if mode == FogMode::Exp {
@@ -126,6 +131,19 @@ impl<N: Number> VertexFog<N> {
         note_formula(&fog, trail);
         Self { table: Some(TableFog { fog, measure }), values, distances: None }
     }
+}
+
+/// A vertex's depth within the viewport's range. A pre-transformed vertex has it already.
+fn device_depth<N: Number>(draw: Draw, vertex: &Placed<N>, trail: &mut Trail) -> N {
+    let range = draw.state.raster.depth_range;
+    if !trail.when(range != FULL_DEPTH, Rule::DepthRange) {
+        return vertex.depth;
+    }
+    let [near, far] = range.map(|end| vertex.depth.like(end));
+    // A layer takes a pre-transformed depth out of the range, for the viewport to put it back.
+    let unscaled = if draw.is_pretransformed() { (vertex.depth - near) * (far - near).recip() } else { vertex.depth };
+    let scaled = unscaled * (far - near) + near;
+    if draw.is_pretransformed() { vertex.depth.or(scaled) } else { scaled }
 }
 
 /// Whether table fog measures W rather than Z.
@@ -158,7 +176,7 @@ fn clamp_bounds(fog: &mut Fog, takes_w: bool, trail: &mut Trail) {
 
 /// Whether Z fog on the device depth includes the depth bias.
 fn is_biased(draw: Draw, trail: &mut Trail) -> bool {
-    let is_triangle = draw.geometry.topology == Topology::TriangleList;
+    let is_triangle = draw.shape() == Shape::Triangle;
     if draw.state.raster.depth_bias == 0.0 || (!is_triangle && !trail.has(Quirk::BiasedLines)) {
         return false;
     }

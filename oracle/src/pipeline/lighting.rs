@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::normal::{self, Normal};
 use super::trail::Trail;
-use super::transform::{Chain, Placed, Vector, add, blended, dot, normalize, scale};
+use super::transform::{Chain, Placed, Vector, add, blended, dot, normalize, scale, tweened};
 use crate::bounds::{LARGEST_POWER, LONGEST_NORMAL};
 use crate::forks::Forks;
 use crate::number::Number;
@@ -29,10 +29,11 @@ pub fn light<N: Number>(draw: Draw, placed: &[Placed<N>], trail: &mut Trail, for
     let (bounds, given, vertices) = (trail.bounds, &draw.state.lighting.lights, &draw.geometry.vertices);
     let to_vertex_unit = |[x, y, z, _]: [N; 4]| [x, y, z].map(|part| part.on(bounds.vertex));
     let view = Chain::new(&[draw.state.transforms.view], bounds.transform);
+    let given_as = |vector: [f32; 3]| vector.map(|part| N::new(part, bounds.transform));
     let to_eye = |light| EyeLight {
         light,
-        position: to_vertex_unit(view.apply(light.position, 1.0)),
-        backwards: normalize(to_vertex_unit(view.apply(light.direction, 0.0))).map(|part| -part),
+        position: to_vertex_unit(view.apply(given_as(light.position), 1.0)),
+        backwards: normalize(to_vertex_unit(view.apply(given_as(light.direction), 0.0))).map(|part| -part),
     };
     let lights: Vec<_> = given.iter().filter(|light| has_effect(light, trail)).map(to_eye).collect();
     let uses_normals = !given.is_empty() && vertices[0].normal.is_some();
@@ -121,7 +122,8 @@ impl<N: Number> EyeLight<'_, N> {
         }
         let bounds = trail.bounds;
         let to_world: Vec<_> = transforms.worlds().map(|world| Chain::<N>::new(&[world], bounds.transform)).collect();
-        let in_world = blended(surface.vertex, &to_world, |chain| chain.apply(surface.vertex.position, 1.0));
+        let position = tweened(draw, surface.vertex.position, surface.vertex.second_position, bounds.transform);
+        let in_world = blended(surface.vertex, &to_world, |chain| chain.apply(position, 1.0));
         N::length(from_fn(|i| N::new(self.light.position[i], bounds.vertex) - in_world[i].on(bounds.vertex)))
     }
 }

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::trail::Trail;
-use super::transform::{Chain, Vector, blended, dot, normalize};
+use super::transform::{Chain, Vector, blended, dot, normalize, tweened};
 use crate::bounds::RIGID_ERROR;
 use crate::number::Number;
 use crate::scene::{Draw, IDENTITY, Matrix, Vertex};
@@ -83,7 +83,7 @@ pub fn in_eye_space<N: Number>(
 ) -> Normal<N> {
     let (bounds, zero) = (trail.bounds, [N::new(0.0, trail.bounds.vertex); 3]);
     let Some(given) = vertex.normal else { return Normal { vector: zero, doubt: None } };
-    let given = given.map(|part| N::new(part, bounds.transform));
+    let given = tweened(draw, given, vertex.second_normal, bounds.transform);
     let transform = |matrix: &NormalMatrix<N>| from_fn(|column| dot(given, matrix.rows.map(|row| row[column])));
     let mut vector = blended(vertex, matrices, transform).map(|part| part.on(bounds.vertex));
     let mut doubt = matrices.iter().any(|matrix| matrix.is_in_doubt).then_some(Rule::SingularNormal);

@@ -6,15 +6,15 @@ use super::factor::{Measure, TableFog};
 use super::trail::Trail;
 use crate::bounds::{Bounds, FRAME_BLEND_STEPS};
 use crate::number::Number;
-use crate::scene::{AlphaBlend, BACKGROUND, BlendState, Draw, PixelShader, Programs, Topology};
+use crate::scene::{AlphaBlend, BACKGROUND, BlendState, Draw, PixelShader, Programs, Shape};
 use crate::weights::Weights;
 use crate::{Encoding, Quirk, Quirks, Rule};
 
-/// A draw whose primitive is ready for its pixels.
+/// A draw whose primitives are ready for their pixels.
 pub struct PixelStage<'a, N> {
     draw: Draw<'a>,
     pub bounds: &'static Bounds,
-    primitive: Primitive<N>,
+    primitives: Vec<Primitive<N>>,
     table: Option<TableFog<N>>,
     texture: Option<[N; 4]>,
     fog_color: [N; 4],
@@ -31,11 +31,17 @@ pub struct Shaded<N> {
 
 impl<'a, N: Number> PixelStage<'a, N> {
     /// Notes the rules, and asks about the quirks, that [`Self::shade`] will meet. It may rely on no others.
-    pub fn new(draw: Draw<'a>, primitive: Primitive<N>, table: Option<TableFog<N>>, trail: &mut Trail) -> Self {
+    pub fn new(draw: Draw<'a>, primitives: Vec<Primitive<N>>, table: Option<TableFog<N>>, trail: &mut Trail) -> Self {
         let BlendState { texture, specular_enable, alpha_blend, srgb_write } = draw.state.blend;
-        let Programs { vertex_shader: _, process_vertices: _, pixel_shader, show_specular_alpha, o_depth: _ } =
-            *draw.programs;
-        let is_fogged = primitive.fog.is_some();
+        let Programs {
+            vertex_shader: _,
+            process_vertices: _,
+            software_processing: _,
+            pixel_shader,
+            show_specular_alpha,
+            o_depth: _,
+        } = *draw.programs;
+        let is_fogged = primitives[0].fog.is_some();
         let mut ask = |applies: bool, quirk| applies && trail.has(quirk);
         ask(true, Quirk::AffineColor);
         ask(specular_enable, Quirk::UnclampedSum);
@@ -49,19 +55,23 @@ impl<'a, N: Number> PixelStage<'a, N> {
             trail.when(texture.is_some(), Rule::AfterTexture);
             trail.when(alpha_blend.is_some(), Rule::BeforeFrameBlend);
             trail.when(draw.state.second_target, Rule::FirstTarget);
-            trail.when(draw.geometry.topology != Topology::TriangleList, Rule::Lines);
+            trail.when(draw.shape() != Shape::Triangle, Rule::Lines);
         }
         let zero = N::new(0.0, trail.bounds.pixel);
         let (texture, fog_color) = (texture.map(|texel| zero.unpack(texel)), zero.unpack(draw.state.fog.color));
-        Self { draw, bounds: trail.bounds, primitive, table, texture, fog_color, quirks: trail.quirks_in_effect() }
+        Self { draw, bounds: trail.bounds, primitives, table, texture, fog_color, quirks: trail.quirks_in_effect() }
     }
 
-    pub fn shade(&self, at: [u32; 2]) -> Shaded<N> {
-        let (primitive, blend) = (&self.primitive, self.draw.state.blend);
+    /// The pixel, if it shows the primitive with this index.
+    pub fn shade(&self, index: usize, at: [u32; 2]) -> Shaded<N> {
+        let (primitive, blend) = (&self.primitives[index], self.draw.state.blend);
         let corrected = primitive.raster.corrected_weights(at);
-        let (distance, factor) = self.fog(at, &corrected);
-        let weights = if self.quirks.has(Quirk::AffineColor) { primitive.raster.screen_weights(at) } else { corrected };
-        let input = |corners| N::interpolate(corners, &weights).on(self.bounds.pixel).give_or_take(self.bounds.color);
+        let (distance, factor) = self.fog(primitive, at, &corrected);
+        let is_affine = self.quirks.has(Quirk::AffineColor);
+        let input = |corners| {
+            let value = if is_affine { primitive.affine(corners, at) } else { N::interpolate(corners, &corrected) };
+            value.on(self.bounds.pixel).give_or_take(self.bounds.color)
+        };
 
         let mut unfogged = primitive.diffuse.map(input);
         if let Some(texel) = self.texture {
@@ -95,19 +105,23 @@ impl<'a, N: Number> PixelStage<'a, N> {
     }
 
     /// The distance, if there is one, and the factor, if there is fog.
-    fn fog(&self, at: [u32; 2], corrected: &Weights) -> (Option<N>, Option<N>) {
-        let Self { primitive, bounds, quirks, .. } = self;
-        let on_screen = || primitive.raster.screen_weights(at);
+    fn fog(&self, primitive: &Primitive<N>, at: [u32; 2], corrected: &Weights) -> (Option<N>, Option<N>) {
+        let Self { bounds, quirks, .. } = self;
         let Some(values) = primitive.fog else { return (None, None) };
         let Some(TableFog { fog, measure }) = &self.table else {
-            let weights = if quirks.has(Quirk::AffineFactor) { &on_screen() } else { corrected };
-            let factor = N::interpolate(values, weights).on(bounds.pixel).give_or_take(bounds.factor);
-            let distance = primitive.distances.map(|distances| N::interpolate(distances, weights));
-            return (distance, Some(if quirks.has(Quirk::UnclampedFactor) { factor } else { factor.saturate() }));
+            let is_affine = quirks.has(Quirk::AffineFactor);
+            let here =
+                |values| if is_affine { primitive.affine(values, at) } else { N::interpolate(values, corrected) };
+            let factor = here(values).on(bounds.pixel).give_or_take(bounds.factor);
+            let factor = if quirks.has(Quirk::UnclampedFactor) { factor } else { factor.saturate() };
+            return (primitive.distances.map(here), Some(factor));
         };
         let signed = match *measure {
             Measure::Space => N::interpolate(values, corrected),
-            Measure::Screen { bias } => (N::interpolate(values, &on_screen()) + bias).give_or_take(bounds.depth),
+            Measure::Affine => primitive.affine(values, at).give_or_take(bounds.depth),
+            Measure::Screen { bias } => {
+                (N::interpolate(values, &primitive.raster.screen_weights(at)) + bias).give_or_take(bounds.depth)
+            }
         };
         let signed = if quirks.has(Quirk::CappedBias) { signed.limit(f32::MIN, 1.0) } else { signed };
         let distance = match signed {
@@ -120,8 +134,8 @@ impl<'a, N: Number> PixelStage<'a, N> {
     }
 
     /// Whether rounding or clipping can keep a correct rasteriser from drawing the pixel.
-    pub fn may_miss(&self, at: [u32; 2]) -> bool {
-        let Primitive { raster, depths, .. } = &self.primitive;
+    pub fn may_miss(&self, index: usize, at: [u32; 2]) -> bool {
+        let Primitive { raster, depths, .. } = &self.primitives[index];
         let is_outside = |depth: N| depth.ends()[0] < 0.0 || depth.ends()[1] > 1.0;
         let may_be_clipped = !self.draw.escapes_clipping()
             && depths.iter().copied().any(is_outside)

@@ -3,15 +3,25 @@
 use std::array::from_fn;
 
 use super::transform::Placed;
-use crate::bounds::{Bounds, CLEARANCE, CLIPPING_ERROR, GUARD_BAND, LINE_SLIDE, PLANE_REACH};
+use crate::bounds::{
+    Bounds, CLEARANCE, CLIPPING_ERROR, GUARD_BAND, LINE_END_CLEARANCE, LINE_REACH, LINE_SLIDE, PLANE_REACH,
+};
 use crate::number::Number;
-use crate::scene::Topology;
+use crate::scene::{Draw, Shape};
 use crate::weights::{Weights, dot, largest};
 
-/// A primitive on the screen.
+/// Whether a vertex lies beyond the near or the far plane, or behind the eye, so that its primitives are cut.
+pub fn is_clipped<N: Number>(draw: Draw, vertex: &Placed<N>) -> bool {
+    !draw.is_pretransformed() && (vertex.w.middle() < 0.0 || !(0.0..=1.0).contains(&vertex.depth.middle()))
+}
+
+/// A primitive on the screen. A corner behind the eye has its place there too, mirrored through the middle.
 pub struct Raster {
-    origin: [f64; 2],
-    /// How each corner's share changes with x and with y. The first corner has the whole at the origin.
+    shape: Shape,
+    corners: [[f64; 2]; 3],
+    /// If the primitive is cut: how far rounding may move its new corners in clip space, in pixels times w.
+    cut: Option<f64>,
+    /// How each corner's share changes with x and with y. The first corner has the whole at its own place.
     slopes: [[f64; 3]; 2],
     rhw: [f64; 3],
     /// The relative doubt in `rhw`.
@@ -25,13 +35,13 @@ pub struct Raster {
 }
 
 impl Raster {
-    pub fn new<N: Number>(topology: Topology, vertices: [Placed<N>; 3], bounds: &Bounds) -> Self {
+    pub fn new<N: Number>(draw: Draw, vertices: [Placed<N>; 3], bounds: &Bounds) -> Self {
         let [origin, second, third] = vertices.map(|vertex| vertex.screen.map(N::middle));
         let [[ux, uy], [vx, vy]] = [second, third].map(|[x, y]| [x - origin[0], y - origin[1]]);
-        let (to_second, to_third, snap) = match topology {
-            Topology::PointList => ([0.0; 2], [0.0; 2], 0.0),
-            Topology::LineList => ([ux, uy].map(|part| part / (ux * ux + uy * uy)), [0.0; 2], LINE_SLIDE),
-            Topology::TriangleList => {
+        let (to_second, to_third, snap) = match draw.shape() {
+            Shape::Point => ([0.0; 2], [0.0; 2], 0.0),
+            Shape::Line => ([ux, uy].map(|part| part / (ux * ux + uy * uy)), [0.0; 2], LINE_SLIDE),
+            Shape::Triangle => {
                 let area = ux * vy - uy * vx;
                 ([vy / area, -vx / area], [-uy / area, ux / area], bounds.snap)
             }
@@ -47,8 +57,14 @@ impl Raster {
         if rhw == [0.0; 3] {
             (rhw, rhw_error) = ([1.0; 3], 0.0);
         }
+        let size = f64::from(draw.state.viewport.width.max(draw.state.viewport.height));
+        let extent =
+            |vertex: Placed<N>| (size + vertex.screen[0].middle().hypot(vertex.screen[1].middle())) * vertex.w.middle();
+        let is_cut = vertices.iter().any(|vertex| is_clipped(draw, vertex));
         Self {
-            origin,
+            shape: draw.shape(),
+            corners: [origin, second, third],
+            cut: is_cut.then(|| CLIPPING_ERROR * largest(vertices.map(extent))),
             slopes: [0, 1].map(|axis| [-to_second[axis] - to_third[axis], to_second[axis], to_third[axis]]),
             rhw,
             rhw_error,
@@ -65,14 +81,45 @@ impl Raster {
         self.doubt > CLEARANCE / 2.0 || (is_pretransformed && self.leaves_guard_band)
     }
 
+    /// How far inside the primitive a point of the screen lies, in pixels. A line or a point counts as being
+    /// [`CLEARANCE`] deep where every rasteriser draws it, and less than that outside where none does.
+    pub fn margin(&self, at: [f64; 2]) -> f64 {
+        let (shares, steepness) = (self.shares(at), self.steepness());
+        let inside = |i: usize| shares[i] * self.rhw[i].signum() / steepness[i];
+        if self.shape == Shape::Triangle {
+            // A triangle without area has NaN in all three.
+            let least = inside(0).min(inside(1)).min(inside(2));
+            return if least.is_nan() { f64::NEG_INFINITY } else { least };
+        }
+        let from_ends = if self.shape == Shape::Line { inside(0).min(inside(1)) } else { f64::INFINITY };
+        let [x, y] = [0, 1].map(|axis| dot(shares, self.corners.map(|corner| corner[axis])) - at[axis]);
+        match x.hypot(y) {
+            beside if beside <= CLEARANCE && from_ends >= LINE_END_CLEARANCE => CLEARANCE,
+            beside if beside <= LINE_REACH && from_ends >= -LINE_REACH => -CLEARANCE / 2.0,
+            _ => f64::NEG_INFINITY,
+        }
+    }
+
+    /// How far a point of the screen lies from where the near or the far plane cuts, on the side that is drawn.
+    pub fn depth_margin(&self, at: [f64; 2], depths: [f64; 3]) -> f64 {
+        let depth = dot(self.shares(at), depths);
+        let slope = dot(self.slopes[0], depths).hypot(dot(self.slopes[1], depths));
+        depth.min(1.0 - depth) / slope.max(f64::MIN_POSITIVE)
+    }
+
+    /// Whether a driver that interpolates on the screen starts from corners of its own, where it has cut.
+    pub fn is_cut_in_perspective(&self) -> bool {
+        self.cut.is_some() && self.rhw != [self.rhw[0]; 3]
+    }
+
     /// The corners' shares of the screen at a pixel.
-    pub fn shares(&self, at: [u32; 2]) -> [f64; 3] {
-        let [x, y] = [0, 1].map(|axis| f64::from(at[axis]) - self.origin[axis]);
+    fn shares(&self, at: [f64; 2]) -> [f64; 3] {
+        let [x, y] = [0, 1].map(|axis| at[axis] - self.corners[0][axis]);
         from_fn(|i| f64::from(i == 0) + self.slopes[0][i] * x + self.slopes[1][i] * y)
     }
 
     /// How fast each corner's share changes, per pixel.
-    pub fn steepness(&self) -> [f64; 3] {
+    fn steepness(&self) -> [f64; 3] {
         from_fn(|i| self.slopes[0][i].hypot(self.slopes[1][i]))
     }
 
@@ -89,7 +136,7 @@ impl Raster {
 
     #[inline(always)]
     fn weights(&self, at: [u32; 2], rhw: [f64; 3], rhw_error: f64) -> Weights {
-        let on_screen = self.shares(at);
+        let on_screen = self.shares(at.map(f64::from));
         let here = dot(on_screen, rhw);
         let ratios = rhw.map(|rhw| rhw / here);
         let shares = from_fn(|i| on_screen[i] * ratios[i]);
@@ -97,9 +144,16 @@ impl Raster {
         // two planes, whose denominator may shrink on the way.
         let tilts = self.slopes.map(|slopes| dot(slopes, ratios));
         let tilt = tilts[0].abs() + tilts[1].abs();
-        let reach = self.displacement / (1.0 - self.displacement * tilt).max(0.0);
+        let (mut displacement, mut cut_error) = (self.displacement, 0.0);
+        if let Some(cut) = self.cut {
+            // The pixel may lie outside the triangle that the corners' places make, which magnifies their doubt.
+            let magnified = self.doubt * (on_screen[0].abs() + on_screen[1].abs() + on_screen[2].abs() - 1.0);
+            displacement += magnified + cut * dot(on_screen, self.rhw);
+            cut_error = CLIPPING_ERROR;
+        }
+        let reach = displacement / (1.0 - displacement * tilt).max(0.0);
         let swing = |axis: usize| from_fn(|i| reach * (self.slopes[axis][i] * ratios[i] - shares[i] * tilts[axis]));
-        let errors = ratios.map(|ratio| self.interpolation_error * (ratio + PLANE_REACH * tilt));
+        let errors = ratios.map(|ratio| self.interpolation_error * (ratio.abs() + PLANE_REACH * tilt) + cut_error);
         Weights { shares, swings: [swing(0), swing(1)], errors, rhw_error }
     }
 }

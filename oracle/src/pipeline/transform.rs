@@ -78,8 +78,8 @@ impl<N: Number> Chain<N> {
     }
 
     /// Transforms a position, with `w` = 1, or a direction, with `w` = 0.
-    pub fn apply(&self, [x, y, z]: [f32; 3], w: f32) -> [N; 4] {
-        let vector = [x, y, z, w].map(|value| N::new(value, self.unit));
+    pub fn apply(&self, [x, y, z]: Vector<N>, w: f32) -> [N; 4] {
+        let vector = [x, y, z, N::new(w, self.unit)];
         let stepwise = self.steps.iter().fold(vector, apply);
         if self.steps.len() < 2 { stepwise } else { either(stepwise, apply(vector, &self.product)) }
     }
@@ -97,21 +97,37 @@ impl<N: Number> Chain<N> {
     }
 }
 
-/// What `transform` gives under the one world matrix, or its weighted mean under the two.
+/// What `transform` gives under the one world matrix, or its weighted mean under several.
 pub fn blended<N: Number, T, const SIZE: usize>(
     vertex: &Vertex,
     per_world: &[T],
     transform: impl Fn(&T) -> [N; SIZE],
 ) -> [N; SIZE] {
-    let first = transform(&per_world[0]);
-    let Some(weight) = vertex.weight else { return first };
-    let weight = first[0].like(weight);
-    add(scale(first, weight), scale(transform(&per_world[1]), weight.like(1.0) - weight))
+    let under = |share: usize| transform(&per_world[vertex.indices.map_or(share, |indices| indices[share].into())]);
+    let first = under(0);
+    if vertex.weight.is_none() {
+        return first;
+    }
+    let mut shares: Vec<_> = vertex.weights().map(|weight| first[0].like(weight)).collect();
+    let taken = shares.iter().map(|&share| -share);
+    shares.push(N::sum(&Vec::from_iter([first[0].like(1.0)].into_iter().chain(taken))));
+    let parts: Vec<_> = shares.iter().enumerate().map(|(index, &share)| scale(under(index), share)).collect();
+    from_fn(|i| N::sum(&Vec::from_iter(parts.iter().map(|part| part[i]))))
+}
+
+/// A position or a normal in model space: as it is given, or on its way to the `second`.
+pub fn tweened<N: Number>(draw: Draw, first: [f32; 3], second: Option<[f32; 3]>, unit: &'static Unit) -> Vector<N> {
+    let number = |value| N::new(value, unit);
+    match second.zip(draw.state.transforms.tween_factor) {
+        Some((second, factor)) => from_fn(|i| number(factor).blend(number(second[i]), number(first[i]))),
+        None => first.map(number),
+    }
 }
 
 pub fn place<N: Number>(draw: Draw, trail: &mut Trail) -> Vec<Placed<N>> {
-    let transforms @ Transforms { world: _, second_world, view, projection, projection_never_set: _ } =
-        draw.state.transforms;
+    #[rustfmt::skip]
+    let transforms @ &Transforms { world: _, second_world, more_worlds: _, tween_factor, view, projection,
+        projection_never_set: _ } = &draw.state.transforms;
     let (unit, viewport) = (trail.bounds.transform, draw.state.viewport);
     let given = |vertex: &Vertex| {
         let [x, y, z] = vertex.position;
@@ -128,12 +144,14 @@ pub fn place<N: Number>(draw: Draw, trail: &mut Trail) -> Vec<Placed<N>> {
     }
     trail.when(draw.geometry.vertex_type == VertexType::Xyzw, Rule::InputW);
     trail.when(second_world.is_some(), Rule::VertexBlend);
+    trail.when(tween_factor.is_some(), Rule::Tweening);
     trail.when(draw.programs.process_vertices, Rule::ProcessVertices);
     let to_eye: Vec<_> = transforms.worlds().map(|world| Chain::new(&[world, view], unit)).collect();
     let to_clip: Vec<_> = transforms.worlds().map(|world| Chain::new(&[world, view, projection], unit)).collect();
     let projection = Chain::new(&[projection], unit).product;
     let transformed = |vertex: &Vertex| {
-        let through = |chains| blended(vertex, chains, |chain: &Chain<N>| chain.apply(vertex.position, 1.0));
+        let position = tweened(draw, vertex.position, vertex.second_position, unit);
+        let through = |chains| blended(vertex, chains, |chain: &Chain<N>| chain.apply(position, 1.0));
         let eye = through(&to_eye);
         project(viewport, eye, either(apply(eye, &projection), through(&to_clip)))
     };

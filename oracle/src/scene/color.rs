@@ -8,7 +8,7 @@ use super::file_form::hex_word;
 pub const BACKGROUND: Argb = Argb(0x00ff_00ff);
 
 /// A `D3DCOLOR`, written `"0xAARRGGBB"` in files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Argb(pub u32);
 

@@ -61,8 +61,8 @@ impl Visitor<'_> for FloatVisitor {
     }
 }
 
-/// A float, or an array or option of them.
-pub trait Floats: Copy {
+/// A float, or an array, a list or an option of them.
+pub trait Floats: Clone {
     type Text;
     fn to_text(self) -> Self::Text;
     fn from_text(text: Self::Text) -> Self;
@@ -104,8 +104,20 @@ impl<T: Floats> Floats for Option<T> {
     }
 }
 
+impl<T: Floats> Floats for Vec<T> {
+    type Text = Vec<T::Text>;
+
+    fn to_text(self) -> Self::Text {
+        self.into_iter().map(T::to_text).collect()
+    }
+
+    fn from_text(text: Self::Text) -> Self {
+        text.into_iter().map(T::from_text).collect()
+    }
+}
+
 pub fn serialize<T: Floats<Text: Serialize>, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
-    value.to_text().serialize(serializer)
+    value.clone().to_text().serialize(serializer)
 }
 
 pub fn deserialize<'de, T: Floats<Text: Deserialize<'de>>, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {

@@ -8,6 +8,8 @@ pub struct Programs {
     /// The vertices go through `ProcessVertices` into an XYZRHW, diffuse and specular buffer, which is then drawn.
     /// This is no route, as it turns colours and factors into bytes.
     pub process_vertices: bool,
+    /// The device is a mixed one, with `SetSoftwareVertexProcessing` on. For the same reason this is no route.
+    pub software_processing: bool,
     /// A shader that outputs the diffuse colour, times the texture if there is one.
     pub pixel_shader: Option<PixelShader>,
     /// The pixel shader outputs `v1.w` in every channel instead.

@@ -20,7 +20,7 @@ pub struct State {
     pub target: TargetFormat,
     /// A second render target is bound, and the pixel shader writes its colour there too.
     pub second_target: bool,
-    /// The scene's place on the target. Its depth range is 0 to 1.
+    /// The scene's place on the target.
     #[default(Rect { x: 0, y: 0, width: 64, height: 64 })]
     pub viewport: Rect,
     pub transforms: Transforms,
@@ -31,13 +31,17 @@ pub struct State {
 }
 
 /// The matrices of fixed function.
-#[derive(Clone, Copy, Debug, PartialEq, SmartDefault)]
+#[derive(Clone, Debug, PartialEq, SmartDefault)]
 pub struct Transforms {
     /// `D3DTS_WORLD`.
     #[default(IDENTITY)]
     pub world: Matrix,
-    /// `D3DTS_WORLDMATRIX(1)`. With it, `D3DRS_VERTEXBLEND` is `D3DVBF_1WEIGHTS`.
+    /// `D3DTS_WORLDMATRIX(1)`. `D3DRS_VERTEXBLEND` follows from the vertices' weights.
     pub second_world: Option<Matrix>,
+    /// `D3DTS_WORLDMATRIX(2)` and `(3)`.
+    pub more_worlds: Vec<Matrix>,
+    /// `D3DRS_TWEENFACTOR`. With it, `D3DRS_VERTEXBLEND` is `D3DVBF_TWEENING`.
+    pub tween_factor: Option<f32>,
     /// `D3DTS_VIEW`.
     #[default(IDENTITY)]
     pub view: Matrix,
@@ -49,9 +53,9 @@ pub struct Transforms {
 }
 
 impl Transforms {
-    /// The world matrix, and the second one if vertices are blended.
-    pub(crate) fn worlds(&self) -> impl Iterator<Item = Matrix> {
-        std::iter::once(self.world).chain(self.second_world)
+    /// The world matrices, in order.
+    pub fn worlds(&self) -> impl Iterator<Item = Matrix> {
+        std::iter::once(self.world).chain(self.second_world).chain(self.more_worlds.iter().copied())
     }
 
     /// Whether the projection's fourth column is (0, 0, 0, 1).
@@ -75,6 +79,28 @@ pub struct RasterState {
     pub clipping: bool,
     /// `D3DRS_POINTSPRITEENABLE`.
     pub point_sprite: bool,
+    /// `D3DRS_FILLMODE`.
+    pub fill_mode: FillMode,
+    /// The viewport's `MinZ` and `MaxZ`.
+    #[default(FULL_DEPTH)]
+    pub depth_range: [f32; 2],
+}
+
+/// The depth range of a new device.
+pub const FULL_DEPTH: [f32; 2] = [0.0, 1.0];
+
+crate::named! {
+    /// What is drawn of a triangle.
+    #[derive(Default)]
+    pub enum FillMode {
+        /// All of it.
+        #[default]
+        Solid = "solid",
+        /// Its edges.
+        Wireframe = "wireframe",
+        /// Its vertices.
+        Point = "point",
+    }
 }
 
 /// The steps of the pixel stage besides fog, in their order.

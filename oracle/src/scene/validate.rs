@@ -1,71 +1,122 @@
 //! The combinations of state that a scene may not have, because Direct3D forbids them or the oracle doesn't model them.
 
-use super::{IDENTITY, PixelShader, Programs, Scene, Topology, Vertex, VertexShader, VertexType};
+use super::{FillMode, IDENTITY, Path, PixelShader, Programs, Scene, Shape, Vertex, VertexShader, VertexType};
 use crate::TargetFormat;
 
 /// The largest width and height of a target.
-pub const MAX_TARGET_SIZE: u32 = 1024;
+pub const MAX_TARGET_SIZE: u32 = 4096;
+/// The most samples in a scene.
+const MAX_SAMPLES: usize = 1 << 20;
+/// The most vertices in a scene, and the most indices.
+const MAX_VERTICES: usize = 256;
+const MAX_INDICES: usize = 1024;
+/// Each sample is held against each primitive, so this limits their product.
+const MAX_SAMPLES_TIMES_PRIMITIVES: usize = 1 << 22;
 /// The most lights that a scene may enable.
 const MAX_LIGHTS: usize = 32;
 
 /// Why a scene can't be drawn or judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SceneError(&'static str);
+#[error("{}{}", .0.map_or(String::new(), |path| format!("the path {} needs ", path.name)), .1)]
+pub struct SceneError(Option<Path>, &'static str);
 
-fn elements(vertex: &Vertex) -> [bool; 7] {
-    let Vertex { position: _, w: _, normal, diffuse, specular, weight, fog_element, o_fog, o_d1 } = vertex;
-    let [diffuse, specular] = [diffuse, specular].map(Option::is_some);
-    [normal.is_some(), diffuse, specular, weight.is_some(), fog_element.is_some(), o_fog.is_some(), o_d1.is_some()]
+fn elements(vertex: &Vertex) -> [bool; 12] {
+    #[rustfmt::skip]
+    let Vertex { position: _, w: _, normal, diffuse, specular, weight, second_weight, third_weight, indices,
+        second_position, second_normal, fog_element, o_fog, o_d1 } = vertex;
+    let [a, b, c] = [normal, second_position, second_normal].map(Option::is_some);
+    let [d, e, f, g, h] = [weight, second_weight, third_weight, fog_element, o_fog].map(Option::is_some);
+    [a, b, c, d, e, f, g, h, diffuse.is_some(), specular.is_some(), indices.is_some(), o_d1.is_some()]
 }
 
 pub(crate) fn require(holds: bool, message: &'static str) -> Result<(), SceneError> {
-    if holds { Ok(()) } else { Err(SceneError(message)) }
+    if holds { Ok(()) } else { Err(SceneError(None, message)) }
 }
 
 impl Scene {
     /// Checks that a backend can draw the scene.
     pub fn validate(&self) -> Result<(), SceneError> {
         self.validate_place()?;
+        self.validate_primitives()?;
         self.validate_vertices()?;
-        self.validate_pixel_stage()
+        self.validate_blending()?;
+        self.validate_pixel_stage()?;
+        let obstacle = self.route.iter().find_map(|path| Some(SceneError(Some(path), path.obstacle(self)?)));
+        obstacle.map_or(Ok(()), Err)
     }
 
     fn validate_place(&self) -> Result<(), SceneError> {
         let viewport = self.state.viewport;
-        require(viewport.right().max(viewport.bottom()) <= MAX_TARGET_SIZE, "the viewport must fit in 1024 x 1024")?;
+        require(viewport.right().max(viewport.bottom()) <= MAX_TARGET_SIZE, "the viewport must fit in 4096 x 4096")?;
         let samples = self.sample_area();
         let starts_inside = samples.x >= viewport.x && samples.y >= viewport.y;
         let ends_inside = samples.right() <= viewport.right() && samples.bottom() <= viewport.bottom();
         require(starts_inside && ends_inside, "the samples must lie inside the viewport")?;
-        require(samples.area() != 0, "the samples must hold at least one pixel")
+        require(samples.area() != 0, "the samples must hold at least one pixel")?;
+        require(samples.area() <= MAX_SAMPLES, "a scene has at most 1,048,576 samples")?;
+        let [near, far] = self.state.raster.depth_range;
+        require(0.0 <= near && near < far && far <= 1.0, "depth_range must rise, within 0 to 1")
+    }
+
+    fn validate_primitives(&self) -> Result<(), SceneError> {
+        let (geometry, raster) = (&self.geometry, self.state.raster);
+        require((1..=MAX_VERTICES).contains(&geometry.vertices.len()), "a scene has 1 to 256 vertices")?;
+        require(geometry.indices.len() <= MAX_INDICES, "a scene has at most 1,024 indices")?;
+        let is_vertex = |&index: &u16| usize::from(index) < geometry.vertices.len();
+        require(geometry.indices.iter().all(is_vertex), "each index must be that of a vertex, counted from 0")?;
+        let (count, (first, each_further)) = (geometry.primitive_count(), geometry.topology.vertex_counts());
+        let is_whole = count > 0 && geometry.order().len() == first + (count - 1) * each_further;
+        require(is_whole, "the vertices must make whole primitives of the topology")?;
+        let work = count * self.sample_area().area();
+        require(work <= MAX_SAMPLES_TIMES_PRIMITIVES, "samples times primitives must be at most 4,194,304")?;
+        let is_solid = raster.fill_mode == FillMode::Solid;
+        require(is_solid || geometry.topology.shape() == Shape::Triangle, "fill_mode needs triangles")?;
+        require(is_solid || !raster.flat_shading, "what flat_shading does with a fill_mode is not known")?;
+        let has_indexed_points = geometry.topology.shape() == Shape::Point && !geometry.indices.is_empty();
+        require(!has_indexed_points, "Direct3D has no indexed draw of points")
+    }
+
+    fn validate_blending(&self) -> Result<(), SceneError> {
+        let (vertices, transforms) = (&self.geometry.vertices, &self.state.transforms);
+        let (first, weights, worlds) = (&vertices[0], vertices[0].weights().count(), transforms.worlds().count());
+        let is_in_order = (first.weight.is_some() || weights == 0) && (first.second_weight.is_some() || weights < 2);
+        require(is_in_order, "second_weight needs weight, and third_weight needs second_weight")?;
+        require(transforms.second_world.is_some() || worlds == 1, "more_worlds needs second_world")?;
+        require(worlds <= 4, "a scene has at most four world matrices")?;
+        if first.indices.is_none() {
+            require(weights + 1 == worlds, "weight and second_world go together, and each further weight and matrix")?;
+        }
+        let mut indices = vertices.iter().flat_map(|vertex| vertex.indices).flatten();
+        require(indices.all(|index| usize::from(index) < worlds), "a vertex's indices must name world matrices")?;
+        let (is_tweened, is_blended) = (transforms.tween_factor.is_some(), worlds > 1 || first.indices.is_some());
+        require(is_tweened == first.second_position.is_some(), "tween_factor and second_position go together")?;
+        let needs_normal = is_tweened && first.normal.is_some();
+        require(needs_normal == first.second_normal.is_some(), "a tweened vertex has both normals, or neither")?;
+        require(!(is_tweened && is_blended), "vertices are tweened or blended, not both")?;
+        let is_fixed = self.geometry.vertex_type == VertexType::Xyz && self.programs.vertex_shader.is_none();
+        require(
+            is_fixed || !(is_tweened || is_blended || self.programs.process_vertices),
+            "second_world, tween_factor and process_vertices need xyz vertices and no vertex_shader",
+        )
     }
 
     fn validate_vertices(&self) -> Result<(), SceneError> {
         let (vertices, transforms) = (&self.geometry.vertices, &self.state.transforms);
         let (is_xyz, has_shader) =
             (self.geometry.vertex_type == VertexType::Xyz, self.programs.vertex_shader.is_some());
-        require((1..=3).contains(&vertices.len()), "a scene has 1, 2 or 3 vertices")?;
-        let is_one_primitive = self.geometry.topology == Topology::of_one_primitive(vertices.len());
-        require(is_one_primitive, "the vertices must make one primitive of the topology")?;
         let first = &vertices[0];
         let alike = vertices.iter().all(|vertex| elements(vertex) == elements(first));
         require(alike, "all vertices must have the same elements")?;
         let uses_w = vertices.iter().any(|vertex| vertex.w != 1.0);
         require(!uses_w || !is_xyz, "a vertex with w needs vertex_type xyzw or xyzrhw")?;
         require((first.o_fog.is_none() && first.o_d1.is_none()) || has_shader, "o_fog and o_d1 need a vertex_shader")?;
-        require(first.weight.is_some() == transforms.second_world.is_some(), "weight and second_world go together")?;
-        require(
-            (is_xyz && !has_shader) || (transforms.second_world.is_none() && !self.programs.process_vertices),
-            "second_world and process_vertices need xyz vertices and no vertex_shader",
-        )?;
         let has_projection = transforms.projection != IDENTITY;
         require(!(transforms.projection_never_set && has_projection), "projection_never_set allows no projection")?;
         require(self.state.lighting.lights.len() <= MAX_LIGHTS, "a scene has at most 32 lights")
     }
 
     fn validate_pixel_stage(&self) -> Result<(), SceneError> {
-        let Programs { vertex_shader, process_vertices: _, pixel_shader, show_specular_alpha, o_depth } = self.programs;
+        let Programs { vertex_shader, pixel_shader, show_specular_alpha, o_depth, .. } = self.programs;
         let (state, blend) = (&self.state, self.state.blend);
         let runs_vs_3_0 = vertex_shader == Some(VertexShader::Vs30) && self.geometry.vertex_type != VertexType::XyzRhw;
         require(

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use anyhow::Context;
-use fogcheck_oracle::scene::{AlphaBlend, BACKGROUND, Rect, Topology};
+use fogcheck_oracle::scene::{AlphaBlend, BACKGROUND, Rect, Shape};
 use fogcheck_oracle::{Pixel, Scene};
 use fogcheck_protocol::Page;
 use wgpu::{BlendFactor, CommandEncoder, PrimitiveTopology, Texture};
@@ -53,7 +53,7 @@ impl Renderer {
         let format = target::equivalent(page.format).with_context(|| format!("wgpu has no {:?}", page.format))?;
         let descriptor = wgpu::TextureDescriptor {
             label: None,
-            size: extent(page.size, page.size),
+            size: extent(page.size[0], page.size[1]),
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -103,10 +103,10 @@ impl Renderer {
             let key = PipelineKey {
                 format: targets[0].format(),
                 target_count: targets.len(),
-                topology: match scene.geometry.topology {
-                    Topology::PointList => PrimitiveTopology::PointList,
-                    Topology::LineList => PrimitiveTopology::LineList,
-                    Topology::TriangleList => PrimitiveTopology::TriangleList,
+                topology: match scene.shape() {
+                    Shape::Point => PrimitiveTopology::PointList,
+                    Shape::Line => PrimitiveTopology::LineList,
+                    Shape::Triangle => PrimitiveTopology::TriangleList,
                 },
                 blend: scene.state.blend.alpha_blend.filter(|_| !target::is_blended_by_shader(scene.state.target)),
             };

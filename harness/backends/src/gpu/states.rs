@@ -99,7 +99,9 @@ pub fn cone_cosines(theta: f32, phi: f32) -> [f32; 2] {
 
 fn draw(scene: &Scene, lights: &mut Vec<Light>) -> Draw {
     let State { target: _, second_target: _, viewport, transforms, fog, lighting, raster, blend } = &scene.state;
-    let Transforms { world, second_world, view, projection, projection_never_set: _ } = *transforms;
+    // The backend does not declare the features that these need.
+    let Transforms { world, second_world, more_worlds: _, tween_factor: _, view, projection, projection_never_set: _ } =
+        *transforms;
     let FogState { enable: _, color: fog_color, table_mode, vertex_mode, start, end, density, range: _ } = *fog;
     let (first_light, vertices) = (lights.len(), &scene.geometry.vertices);
     lights.extend(lighting.lights.iter().filter_map(light));
@@ -148,10 +150,17 @@ fn fog_source(scene: &Scene) -> FogSource {
 
 /// One bit each, from the lowest, in the order of the shader's constants.
 fn switches(scene: &Scene) -> u32 {
-    let RasterState { flat_shading, z_enable, depth_bias: _, clipping, point_sprite: _ } = scene.state.raster;
+    let RasterState { flat_shading, z_enable, depth_bias: _, clipping, point_sprite: _, fill_mode: _, depth_range: _ } =
+        scene.state.raster;
     let BlendState { texture: _, specular_enable, alpha_blend, srgb_write } = scene.state.blend;
-    let Programs { vertex_shader: _, process_vertices, pixel_shader: _, show_specular_alpha, o_depth: _ } =
-        scene.programs;
+    let Programs {
+        vertex_shader: _,
+        process_vertices,
+        software_processing: _,
+        pixel_shader: _,
+        show_specular_alpha,
+        o_depth: _,
+    } = scene.programs;
     let is_pretransformed = scene.geometry.vertex_type == VertexType::XyzRhw;
     let shader_blend = alpha_blend.filter(|_| target::is_blended_by_shader(scene.state.target));
     let switches = [
@@ -176,8 +185,9 @@ fn switches(scene: &Scene) -> u32 {
 }
 
 fn vertex(scene: &Scene, input: &scene::Vertex) -> Vertex {
-    let scene::Vertex { position: [x, y, z], w, normal, diffuse, specular, weight, fog_element: _, o_fog, o_d1 } =
-        *input;
+    #[rustfmt::skip]
+    let scene::Vertex { position: [x, y, z], w, normal, diffuse, specular, weight, second_weight: _, third_weight: _,
+        indices: _, second_position: _, second_normal: _, fog_element: _, o_fog, o_d1 } = *input;
     let (specular, o_fog) = if runs_vertex_shader(scene) {
         (o_d1.unwrap_or_default(), o_fog)
     } else {

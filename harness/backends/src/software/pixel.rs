@@ -1,55 +1,22 @@
-//! Rasterisation and the pixel stage.
+//! The pixel stage.
 
 use std::array::from_fn;
 use std::borrow::Cow;
 
-use fogcheck_oracle::scene::{
-    AlphaBlend, BACKGROUND, BlendState, Geometry, PixelShader, Programs, RasterState, State, Topology,
-};
+use fogcheck_oracle::scene::{AlphaBlend, BACKGROUND, BlendState, PixelShader, Shape, VertexType};
 use fogcheck_oracle::{Encoding, FogStage, Pixel, Quirk, Scene, TargetFormat};
 
 use super::fogging::{Depth, Fogging};
-use super::math::{Vec3, Vec4, dot, floats, mix, saturate, to_byte};
-use super::vertex::Output;
+use super::math::{Vec3, Vec4, floats, mix, saturate, to_byte};
+use super::primitive::Primitive;
 use super::{Driver, Fault};
 
 /// A scene whose vertices have been shaded.
 pub struct Draw<'a> {
-    driver: &'a Driver,
-    scene: Cow<'a, Scene>,
-    fogging: Fogging,
-    /// A point or a line repeats its last vertex.
-    corners: [Output; 3],
-}
-
-impl Driver {
-    /// Runs the vertex stage for the scene at `index` of a sequence.
-    pub fn prepare<'a>(&'a self, scenes: &'a [Scene], index: usize) -> Draw<'a> {
-        let (scene, projection) = self.current_state(scenes, index);
-        let fogging = self.fogging(&scene, projection);
-        // No stage of this rasteriser has a use for a second target, point sprites or the depth that a shader writes.
-        let State { target: _, second_target: _, viewport: _, transforms: _, fog: _, lighting: _, raster, blend: _ } =
-            &scene.state;
-        let RasterState { flat_shading, z_enable: _, depth_bias: _, clipping: _, point_sprite: _ } = *raster;
-        let Programs { vertex_shader: _, process_vertices: _, pixel_shader, show_specular_alpha: _, o_depth: _ } =
-            scene.programs;
-        let Geometry { topology: _, vertex_type: _, vertices } = &scene.geometry;
-        let mut corners = from_fn(|i| self.shade_vertex(&scene, &vertices[i.min(vertices.len() - 1)], fogging));
-        if self.has(Fault::HalfPixelOff) {
-            corners = corners.map(|corner: Output| Output { x: corner.x - 0.5, y: corner.y - 0.5, ..corner });
-        }
-        let is_model_3 = pixel_shader == Some(PixelShader::Ps30);
-        if flat_shading && !self.has(Fault::FlatIgnored) && !(is_model_3 && self.has(Fault::Sm3FlatIgnored)) {
-            let first = corners[if self.has(Fault::FlatLastVertex) { 2 } else { 0 }];
-            for corner in &mut corners {
-                (corner.diffuse, corner.specular) = (first.diffuse, first.specular);
-                if self.has(Fault::FlatFog) {
-                    corner.fog = first.fog;
-                }
-            }
-        }
-        Draw { driver: self, scene, fogging, corners }
-    }
+    pub(super) driver: &'a Driver,
+    pub(super) scene: Cow<'a, Scene>,
+    pub(super) fogging: Fogging,
+    pub(super) primitives: Vec<Primitive>,
 }
 
 impl Draw<'_> {
@@ -58,24 +25,22 @@ impl Draw<'_> {
         self.store(if self.covers(at) { self.color(at) } else { floats(BACKGROUND) })
     }
 
-    /// Whether the primitive is drawn at a point of the screen.
+    /// Whether a primitive is drawn at a point of the screen.
     pub fn covers(&self, at: [f32; 2]) -> bool {
-        let shares = self.shares(at);
-        let is_clipped =
-            self.scene.state.raster.clipping && !(0.0..=1.0).contains(&self.interpolate(shares, |corner| corner.depth));
         let is_model_1 = matches!(self.scene.programs.pixel_shader, Some(PixelShader::Ps11 | PixelShader::Ps14));
         let is_lost = (self.scene.programs.process_vertices && self.driver.has(Fault::ProcessedNotDrawn))
             || (is_model_1 && self.driver.has(Fault::Ps1NotDrawn));
-        // A line or a point covers what lies within half a pixel of it.
-        let is_near = self.is_triangle() || {
-            let nearest = [self.interpolate(shares, |corner| corner.x), self.interpolate(shares, |corner| corner.y)];
-            (nearest[0] - at[0]).abs() < 0.5 && (nearest[1] - at[1]).abs() < 0.5
-        };
-        shares.iter().all(|&share| share >= 0.0) && is_near && !is_clipped && !is_lost
+        !is_lost && self.primitives.iter().any(|it| it.covers(at, self.scene.state.raster.clipping))
     }
 
-    fn is_triangle(&self) -> bool {
-        self.scene.geometry.topology == Topology::TriangleList
+    /// The last primitive that covers a point, or else the nearest.
+    fn shown(&self, at: [f32; 2]) -> &Primitive {
+        if let [only] = &self.primitives[..] {
+            return only;
+        }
+        let covering = self.primitives.iter().rfind(|it| it.covers(at, self.scene.state.raster.clipping));
+        let nearest = || self.primitives.iter().min_by(|a, b| a.remoteness(at).total_cmp(&b.remoteness(at)));
+        covering.or_else(nearest).expect("a scene has a primitive")
     }
 
     /// Converts a colour to the target's format.
@@ -102,40 +67,26 @@ impl Draw<'_> {
         }
     }
 
-    /// Barycentric coordinates on the screen. Binary64 stands in for a clipper, as a large triangle's area overflows.
-    fn shares(&self, at: [f32; 2]) -> Vec3 {
-        let [a, b, c] = self.corners.each_ref().map(|corner| [corner.x, corner.y].map(f64::from));
-        let [[bx, by], [cx, cy], [x, y]] = [b, c, at.map(f64::from)].map(|[x, y]| [x - a[0], y - a[1]]);
-        let [to_b, to_c] = match self.scene.geometry.topology {
-            Topology::PointList => [0.0; 2],
-            Topology::LineList => [(x * bx + y * by) / (bx * bx + by * by), 0.0],
-            Topology::TriangleList => [x * cy - y * cx, bx * y - by * x].map(|area| area / (bx * cy - by * cx)),
-        };
-        [1.0 - to_b - to_c, to_b, to_c].map(|share| share as f32)
-    }
-
-    fn interpolate(&self, shares: Vec3, value: impl Fn(&Output) -> f32) -> f32 {
-        let [a, b, c] = self.corners.each_ref().map(value);
-        if a == b && a == c { a } else { dot(shares, [a, b, c]) }
-    }
-
     /// The colour that a point of the screen gets, covered or not, before its conversion.
     pub fn color(&self, at: [f32; 2]) -> Vec4 {
         let (driver, scene) = (self.driver, &*self.scene);
         let BlendState { texture, specular_enable, alpha_blend, srgb_write } = scene.state.blend;
-        let on_screen = self.shares(at);
-        let rhw = self.interpolate(on_screen, |corner| corner.rhw);
-        let in_space = if rhw == 0.0 { on_screen } else { from_fn(|i| on_screen[i] * self.corners[i].rhw / rhw) };
-        let shares_unless = |quirk| if driver.quirks.has(quirk) { on_screen } else { in_space };
+        let primitive = self.shown(at);
+        let on_screen = primitive.shares(at);
+        let rhw = primitive.interpolate(on_screen, |corner| corner.rhw);
+        let in_space = if rhw == 0.0 { on_screen } else { from_fn(|i| on_screen[i] * primitive.corners[i].rhw / rhw) };
+        // A clipper would have made new corners, and any value between the old ones is right.
+        let is_whole = primitive.corners.iter().all(|corner| corner.rhw >= 0.0);
+        let shares_unless = |quirk| if driver.quirks.has(quirk) && is_whole { on_screen } else { in_space };
 
-        let factor = self.factor(on_screen, shares_unless(Quirk::AffineFactor), rhw);
+        let factor = self.factor(primitive, on_screen, shares_unless(Quirk::AffineFactor), rhw);
         let mut pending_factor =
             factor.map(|factor| if driver.has(Fault::ByteFactor) { to_byte(factor) } else { factor });
         let mut fog = |color| pending_factor.take().map_or(color, |factor| self.fogged(color, factor));
 
         let shares = shares_unless(Quirk::AffineColor);
-        let mut color: Vec4 = from_fn(|i| self.interpolate(shares, |corner| corner.diffuse[i]));
-        let specular = |i: usize| self.interpolate(shares, |corner| corner.specular[i]);
+        let mut color: Vec4 = from_fn(|i| primitive.interpolate(shares, |corner| corner.diffuse[i]));
+        let specular = |i: usize| primitive.interpolate(shares, |corner| corner.specular[i]);
         if let Some(texel) = texture.map(floats) {
             color = if driver.has(Fault::FogBeforeTexture) { fog(color) } else { color };
             color = from_fn(|i| color[i] * texel[i]);
@@ -168,16 +119,19 @@ impl Draw<'_> {
         color
     }
 
-    fn factor(&self, on_screen: Vec3, fog_shares: Vec3, rhw: f32) -> Option<f32> {
+    fn factor(&self, primitive: &Primitive, on_screen: Vec3, fog_shares: Vec3, rhw: f32) -> Option<f32> {
         let driver = self.driver;
-        let from_vertices = || self.interpolate(fog_shares, |corner| corner.fog);
+        let from_vertices = || primitive.interpolate(fog_shares, |corner| corner.fog);
         let (fog, distance) = match self.fogging {
             Fogging::Off => return None,
             Fogging::Factor(mode) => return Some(driver.clamp_factor(mode, from_vertices())),
             Fogging::Distance(fog, _) => (fog, from_vertices()),
             Fogging::Table(fog, kind) => {
-                let depth = self.interpolate(on_screen, |corner| corner.depth);
-                let bias = if self.is_triangle() { self.scene.state.raster.depth_bias } else { 0.0 };
+                let [near, far] = self.scene.state.raster.depth_range;
+                let depth = primitive.interpolate(on_screen, |corner| corner.depth);
+                let is_placed = self.scene.geometry.vertex_type == VertexType::XyzRhw;
+                let depth = if is_placed { depth } else { near + depth * (far - near) };
+                let bias = if primitive.shape == Shape::Triangle { self.scene.state.raster.depth_bias } else { 0.0 };
                 let mut biased =
                     depth + if bias != 0.0 && driver.has(Fault::DepthBiasDoubled) { 2.0 * bias } else { bias };
                 if biased > 1.0 && driver.has(Fault::DepthCapped) {

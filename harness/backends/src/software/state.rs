@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use fogcheck_oracle::Scene;
-use fogcheck_oracle::scene::{Lighting, Matrix, StateRoute, VertexType};
+use fogcheck_oracle::scene::{Lighting, Matrix, Path, VertexType};
 
 use super::{Driver, Fault};
 
@@ -19,7 +19,7 @@ enum Group {
 /// The one group in which two scenes differ, if there is just one.
 fn sole_change(a: &Scene, b: &Scene) -> Option<Group> {
     let rest = |Scene { state, programs, geometry, .. }: &Scene| {
-        let (shaders, transforms) = ((programs.vertex_shader, programs.pixel_shader), state.transforms);
+        let (shaders, transforms) = ((programs.vertex_shader, programs.pixel_shader), &state.transforms);
         let without_lights = Lighting { lights: Vec::new(), ..state.lighting };
         (transforms.world, transforms.view, geometry.vertex_type, shaders, without_lights)
     };
@@ -43,7 +43,8 @@ impl Driver {
         let misses = |group, fault| move |a: &Scene, b: &Scene| sole_change(a, b) == Some(group) && self.has(fault);
         let misses_fog = |a: &Scene, b: &Scene| {
             misses(Group::Fog, Fault::StaleState)(a, b)
-                || (b.route.set_by != StateRoute::Calls && self.has(Fault::BlockDropsFog))
+                || ((b.route.has(Path::RecordedBlock) || b.route.has(Path::CapturedBlock))
+                    && self.has(Fault::BlockDropsFog))
         };
         let (fog_from, lights_from) = (noted(&misses_fog), noted(&misses(Group::Lights, Fault::StaleLight)));
         let mut scene = Cow::Borrowed(&scenes[index]);
@@ -68,7 +69,7 @@ impl Driver {
         if scene.state.lighting.enable
             && self.has(Fault::BlockKeepsLight)
             && let Some(before) = scenes[..index].iter().rposition(|earlier| count(earlier) > count(&scene))
-            && scenes[before + 1].route.set_by == StateRoute::RecordedBlock
+            && scenes[before + 1].route.has(Path::RecordedBlock)
         {
             let left_on = &scenes[before].state.lighting.lights[count(&scene)..];
             scene.to_mut().state.lighting.lights.extend(left_on);

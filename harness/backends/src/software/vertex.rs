@@ -1,5 +1,7 @@
 //! The vertex stage.
 
+use std::array::from_fn;
+
 use fogcheck_oracle::scene::{IDENTITY, Matrix, Transforms, Vertex, VertexType};
 use fogcheck_oracle::{FogMode, FogStage, Quirk, Scene};
 
@@ -22,7 +24,9 @@ pub struct Output {
 
 impl Driver {
     pub(super) fn shade_vertex(&self, scene: &Scene, vertex: &Vertex, fogging: Fogging) -> Output {
-        let Vertex { position, w, normal: _, diffuse, specular, weight: _, fog_element: _, o_fog: _, o_d1 } = *vertex;
+        #[rustfmt::skip]
+        let Vertex { position, w, normal: _, diffuse, specular, weight: _, second_weight: _, third_weight: _, indices: _,
+            second_position: _, second_normal: _, fog_element: _, o_fog: _, o_d1 } = *vertex;
         let given = with_w(position, w);
         let (diffuse, specular) = (diffuse.map_or([1.0; 4], floats), specular.map_or([0.0; 4], floats));
         if scene.geometry.vertex_type == VertexType::XyzRhw {
@@ -44,19 +48,30 @@ impl Driver {
     }
 
     fn fixed_function(&self, scene: &Scene, vertex: &Vertex, unlit: [Vec4; 2], fogging: Fogging) -> Output {
-        let Transforms { world, second_world, view, projection, projection_never_set: _ } = &scene.state.transforms;
+        #[rustfmt::skip]
+        let transforms @ Transforms { world: _, second_world: _, more_worlds: _, tween_factor, view, projection,
+            projection_never_set: _ } = &scene.state.transforms;
         let w = if vertex.w != 1.0 && self.has(Fault::InputWUsed) { vertex.w } else { 1.0 };
-        let first = product(world, view);
-        let second = second_world.map(|world| product(&world, view)).zip(vertex.weight);
-        let blend = |transform: &dyn Fn(&Matrix) -> Vec4| match second {
-            Some((second, weight)) => mix(transform(&second), transform(&first), weight),
-            None => transform(&first),
+        let tween =
+            |first, second: Option<Vec3>| second.zip(*tween_factor).map_or(first, |(to, by)| mix(first, to, by));
+        let to_eye = |slot: usize| {
+            let index = vertex.indices.map_or(slot, |indices| indices[slot].into());
+            product(&transforms.worlds().nth(index).expect("a valid scene has the matrix"), view)
         };
-        let position = with_w(vertex.position, w);
+        let blend = |transform: &dyn Fn(&Matrix) -> Vec4| {
+            let (mut sum, mut rest, last) = ([0.0; 4], 1.0, vertex.weights().count());
+            for (slot, weight) in vertex.weights().enumerate() {
+                let part = transform(&to_eye(slot));
+                (sum, rest) = (from_fn(|i| sum[i] + part[i] * weight), rest - weight);
+            }
+            let part = transform(&to_eye(last));
+            if last == 0 { part } else { from_fn(|i| sum[i] + part[i] * rest) }
+        };
+        let position = with_w(tween(vertex.position, vertex.second_position), w);
         let mut eye = blend(&|matrix| times(position, matrix));
         let clip = times(eye, projection);
-        if second.is_some() && self.has(Fault::VertexBlendIgnored) {
-            eye = times(position, &first);
+        if vertex.weight.is_some() && self.has(Fault::VertexBlendIgnored) {
+            eye = times(position, &to_eye(0));
         }
 
         let eye_z = (eye[2] / eye[3]).abs();
@@ -67,6 +82,7 @@ impl Driver {
         let mut colors = unlit;
         if scene.state.lighting.enable {
             let normal = vertex.normal.map_or([0.0; 3], |normal| {
+                let normal = tween(normal, vertex.second_normal);
                 let normal = xyz(blend(&|matrix| self.transform_normal(normal, matrix)));
                 if scene.state.lighting.normalize_normals { math::normalized(normal) } else { normal }
             });

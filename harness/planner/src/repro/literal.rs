@@ -24,7 +24,9 @@ pub fn floats(values: impl IntoIterator<Item = f32>) -> String {
 
 pub fn value(value: Value) -> String {
     match value {
-        Value::Number(number) => number.to_string(),
+        Value::Number(number @ ..=0xffff) => number.to_string(),
+        Value::Number(number) => format!("{number:#x}"),
+        Value::Signed(number) => number.to_string(),
         Value::Bool(value) => if value { "TRUE" } else { "FALSE" }.into(),
         Value::Float(Float(value)) => float(value),
         Value::Color(color) => color.into(),

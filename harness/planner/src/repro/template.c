@@ -14,6 +14,7 @@
 #include <string.h>
 
 #define CHECK(call) check(call, #call)
+#define RELEASE(object) ((object) ? (object)->lpVtbl->Release(object) : 0)
 #define bits_of(value) (((union { float f; DWORD u; }){.f = value}).u)
 #define float_of(bits) (((union { float f; DWORD u; }){.u = bits}).f)
 
@@ -22,7 +23,15 @@ enum { PIXEL_X = @X@, PIXEL_Y = @Y@ };
 static IDirect3DDevice9 *device;
 static D3DLOCKED_RECT locked;
 static volatile float actual[4];
-HRESULT result; /* Of the last call that may fail. */
+static D3DPRESENT_PARAMETERS parameters = {
+    .BackBufferWidth = @BACK_BUFFER@, .BackBufferHeight = @BACK_BUFFER@, .SwapEffect = D3DSWAPEFFECT_DISCARD, .Windowed = TRUE,
+    .EnableAutoDepthStencil = TRUE, .AutoDepthStencilFormat = D3DFMT_D24S8,
+    .PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE,
+};
+/* Only some programs use these. */
+HRESULT result;
+D3DLOCKED_BOX box;
+DWORD scratch[512];
 
 static void check(HRESULT result, const char *call)
 {
@@ -50,16 +59,10 @@ int main(void)
 @ACCEPTED@
     };
     HWND window = CreateWindowA("static", "repro", WS_OVERLAPPED, 0, 0, 64, 64, NULL, NULL, NULL, NULL);
-    D3DPRESENT_PARAMETERS parameters = {
-        .BackBufferWidth = 64, .BackBufferHeight = 64, .SwapEffect = D3DSWAPEFFECT_DISCARD,
-        .Windowed = TRUE, .EnableAutoDepthStencil = TRUE, .AutoDepthStencilFormat = D3DFMT_D24S8,
-    };
-    IDirect3D9 *direct3d = Direct3DCreate9(D3D_SDK_VERSION);
+    DWORD flags = @FLAGS@;
     int is_right = 0;
 
-    check(direct3d ? S_OK : E_FAIL, "Direct3DCreate9");
-    CHECK(IDirect3D9_CreateDevice(direct3d, @ADAPTER@, D3DDEVTYPE_HAL, window,
-                                  D3DCREATE_@PROCESSING@_VERTEXPROCESSING | D3DCREATE_FPU_PRESERVE, &parameters, &device));
+    @CREATE@
     draw();
 
     for (size_t row = 0; row < sizeof accepted / sizeof *accepted; row++) {

@@ -1,8 +1,12 @@
 //! A display adapter: what it can do, and making devices on it.
 
+use std::ptr::null_mut;
+
 use anyhow::{Context, Result, ensure};
+use fogcheck_oracle::scene::{BACK_BUFFER_SIZE, MAX_TARGET_SIZE};
 use fogcheck_oracle::{Capabilities, Feature, TargetFormat};
 use fogcheck_planner::Storage;
+use fogcheck_protocol::DeviceKind;
 use windows::Win32::Foundation::HWND;
 use windows::Win32::Graphics::Direct3D9::*;
 use windows::Win32::UI::WindowsAndMessaging::{
@@ -11,15 +15,13 @@ use windows::Win32::UI::WindowsAndMessaging::{
 use windows::core::w;
 
 use super::configuration::configuration;
+use super::device::Device;
 use super::error::Checked;
 use super::library::Library;
 use super::wine;
 
 /// Documented, but missing from the headers.
 const D3DPMISCCAPS_FOGINFVF: i32 = 0x2000;
-
-/// The size of the window and its back buffer, which are never shown or drawn on.
-const WINDOW_SIZE: u32 = 64;
 
 pub struct Adapter {
     library: Library,
@@ -43,7 +45,7 @@ impl Adapter {
             ensure!(index < count, "there is no adapter {index}: Direct3D has {count}, numbered from 0");
             direct3d.GetAdapterDisplayMode(index, &mut mode).check("GetAdapterDisplayMode")?;
             direct3d.GetDeviceCaps(index, D3DDEVTYPE_HAL, &mut caps).check("GetDeviceCaps")?;
-            let (plain, class, size) = (WINDOW_EX_STYLE(0), w!("static"), WINDOW_SIZE as i32);
+            let (plain, class, size) = (WINDOW_EX_STYLE(0), w!("static"), BACK_BUFFER_SIZE as i32);
             CreateWindowExW(plain, class, w!("fogcheck"), WS_OVERLAPPED, 0, 0, size, size, None, None, None, None)
         };
         Ok(Self {
@@ -56,10 +58,10 @@ impl Adapter {
         })
     }
 
-    pub fn create_device(&self) -> Result<IDirect3DDevice9> {
+    pub fn create_device(&self, kind: DeviceKind) -> Result<Device> {
         let mut parameters = D3DPRESENT_PARAMETERS {
-            BackBufferWidth: WINDOW_SIZE,
-            BackBufferHeight: WINDOW_SIZE,
+            BackBufferWidth: BACK_BUFFER_SIZE,
+            BackBufferHeight: BACK_BUFFER_SIZE,
             BackBufferFormat: self.display_format,
             SwapEffect: D3DSWAPEFFECT_DISCARD,
             hDeviceWindow: self.window,
@@ -67,18 +69,21 @@ impl Adapter {
             // This also makes D3DRS_ZENABLE start out true, as in a scene.
             EnableAutoDepthStencil: true.into(),
             AutoDepthStencilFormat: D3DFMT_D24S8,
+            PresentationInterval: D3DPRESENT_INTERVAL_IMMEDIATE as u32,
             ..Default::default()
         };
-        let processing = match self.software_vertex_processing {
-            true => D3DCREATE_SOFTWARE_VERTEXPROCESSING,
-            false => D3DCREATE_HARDWARE_VERTEXPROCESSING,
-        };
-        let flags = (processing | D3DCREATE_FPU_PRESERVE) as u32;
-        let (direct3d, mut device) = (&self.library.direct3d, None);
+        let flags = kind.flags(self.software_vertex_processing).iter().map(|(_, flag)| flag).sum();
+        let (index, window, hal) = (self.index, self.window, D3DDEVTYPE_HAL);
+        let (mut plain, mut extended) = (None, None);
         // SAFETY: the window lives as long as the process.
-        unsafe { direct3d.CreateDevice(self.index, D3DDEVTYPE_HAL, self.window, flags, &mut parameters, &mut device) }
-            .check("CreateDevice")?;
-        device.context("CreateDevice returned no object")
+        unsafe {
+            match self.library.extended.as_ref().filter(|_| kind == DeviceKind::Ex) {
+                Some(it) => it.CreateDeviceEx(index, hal, window, flags, &mut parameters, null_mut(), &mut extended),
+                None => self.library.direct3d.CreateDevice(index, hal, window, flags, &mut parameters, &mut plain),
+            }
+        }
+        .check("CreateDevice")?;
+        Device::new(plain.or(extended.map(Into::into)).context("CreateDevice returned no object")?, kind, parameters)
     }
 
     /// Answers the window's messages, so that programs that broadcast one don't wait for us.
@@ -157,6 +162,17 @@ impl Adapter {
             }
             Feature::SrgbWrite => self.draws_in(TargetFormat::A8R8G8B8, D3DUSAGE_QUERY_SRGBWRITE),
             Feature::PointsAndLines | Feature::ProcessVertices => true,
+            Feature::Routes | Feature::Meshes | Feature::BehindEye | Feature::DepthRange => true,
+            Feature::LargeTargets => caps.MaxTextureWidth.min(caps.MaxTextureHeight) >= MAX_TARGET_SIZE,
+            Feature::FourMatrices => caps.MaxVertexBlendMatrices >= 4,
+            // Normals take half of the palette.
+            Feature::IndexedBlending => caps.MaxVertexBlendMatrixIndex >= 7,
+            Feature::Tweening => has(caps.VertexProcessingCaps, D3DVTXPCAPS_TWEENING),
+            Feature::BackBuffer => self.display_format == D3DFMT_X8R8G8B8,
+            Feature::Multisampling => [D3DFMT_A8R8G8B8, D3DFMT_D24S8].into_iter().all(|it| self.multisamples(it)),
+            Feature::ExDevice => self.library.extended.is_some(),
+            Feature::PureDevice => !self.software_vertex_processing && has(caps.DevCaps, D3DDEVCAPS_PUREDEVICE),
+            Feature::MixedDevice => !self.software_vertex_processing,
             Feature::Vs11 => vertex_model >= 0x101,
             Feature::Vs20 => vertex_model >= 0x200,
             Feature::Vs30 => vertex_model >= 0x300,
@@ -165,6 +181,13 @@ impl Adapter {
             Feature::Ps20 => pixel_model >= 0x200,
             Feature::Ps30 => pixel_model >= 0x300,
         }
+    }
+
+    fn multisamples(&self, format: D3DFORMAT) -> bool {
+        let (direct3d, samples) = (&self.library.direct3d, D3DMULTISAMPLE_4_SAMPLES);
+        // SAFETY: the number of quality levels may be left out.
+        unsafe { direct3d.CheckDeviceMultiSampleType(self.index, D3DDEVTYPE_HAL, format, true, samples, null_mut()) }
+            .is_ok()
     }
 
     /// Whether `format` can be a target beside a D24S8 buffer, and has the `D3DUSAGE_QUERY` flag `query`.

@@ -11,11 +11,11 @@ use std::{env, fs, mem, process, slice};
 use anyhow::{Context, Result, anyhow};
 use fogcheck_protocol::{TEMP_VARIABLE, sha256};
 use windows::Win32::Foundation::{FreeLibrary, HMODULE};
-use windows::Win32::Graphics::Direct3D9::{D3D_SDK_VERSION, IDirect3D9};
+use windows::Win32::Graphics::Direct3D9::{D3D_SDK_VERSION, IDirect3D9, IDirect3D9Ex};
 use windows::Win32::System::LibraryLoader::{
     GetModuleFileNameW, GetProcAddress, LOAD_WITH_ALTERED_SEARCH_PATH, LoadLibraryExW, LoadLibraryW, SetDllDirectoryW,
 };
-use windows::core::{HSTRING, s, w};
+use windows::core::{HRESULT, HSTRING, s, w};
 
 /// Wine's own DLLs have this text just after their DOS header.
 const BUILTIN_MARK: &[u8] = b"Wine builtin DLL";
@@ -26,6 +26,8 @@ const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
 /// A loaded d3d9.dll.
 pub struct Library {
     pub direct3d: IDirect3D9,
+    /// If the DLL has it.
+    pub extended: Option<IDirect3D9Ex>,
     pub path: PathBuf,
     pub sha256: String,
 }
@@ -42,7 +44,15 @@ pub fn load(dll: Option<&Path>) -> Result<Library> {
         create(D3D_SDK_VERSION)
     };
     let direct3d = direct3d.with_context(|| format!("Direct3DCreate9 of {name} failed: it found no usable display"))?;
-    Ok(Library { direct3d, sha256: sha256(&fs::read(&path)?), path })
+    let mut extended = None;
+    // SAFETY: as above, for Direct3DCreate9Ex.
+    unsafe {
+        if let Some(address) = GetProcAddress(module, s!("Direct3DCreate9Ex")) {
+            let create: unsafe extern "system" fn(u32, &mut Option<IDirect3D9Ex>) -> HRESULT = mem::transmute(address);
+            _ = create(D3D_SDK_VERSION, &mut extended);
+        }
+    }
+    Ok(Library { direct3d, extended, sha256: sha256(&fs::read(&path)?), path })
 }
 
 fn load_default() -> Result<(HMODULE, PathBuf)> {

@@ -1,48 +1,50 @@
-//! Drawing whole requests, each on the right device.
+//! Drawing whole requests, each page on the right device.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use fogcheck_oracle::{Pixel, Scene};
-use fogcheck_protocol::{check_request, pages};
+use fogcheck_protocol::{DeviceKind, check_request, pages};
 
 use super::adapter::Adapter;
 use super::device::Device;
 
 pub struct Renderer {
-    /// Kept between requests, for the shaders that the driver has compiled. A failed call costs it.
-    device: Option<Device>,
+    /// Kept between requests, for the shaders that the driver has compiled.
+    devices: BTreeMap<DeviceKind, Device>,
     adapter: Adapter,
 }
 
 impl Renderer {
     pub fn new(adapter: Adapter) -> Result<Self> {
-        Ok(Self { device: Some(Device::new(adapter.create_device()?)?), adapter })
+        Ok(Self { devices: [(DeviceKind::Plain, adapter.create_device(DeviceKind::Plain)?)].into(), adapter })
     }
 
     pub fn describe(&self) -> Result<fogcheck_protocol::Device> {
-        self.adapter.describe(&self.device.as_ref().context("the device is lost")?.raw)
+        self.adapter.describe(&self.devices.get(&DeviceKind::Plain).context("the device is lost")?.raw)
     }
 
-    /// Resets every state and draws `scenes` in order. Returns their samples.
+    /// Resets every state and draws `scenes` in order. Returns their samples. After an error the probe exits.
     pub fn draw(&mut self, scenes: &[Scene]) -> Result<Vec<Pixel>> {
         check_request(scenes).map_err(anyhow::Error::msg)?;
         self.adapter.pump_messages();
-        let mut kept = self.device.take().map_or_else(|| self.new_device(), Ok)?;
-        let mut fresh = None;
-        let mut pixels = Vec::new();
-        for (index, page) in pages(scenes).enumerate() {
+        let (mut pixels, mut in_use, mut fresh) = (Vec::new(), BTreeSet::new(), None);
+        for page in pages(scenes) {
+            let kind = DeviceKind::of(&page.scenes[0]);
             if page.scenes[0].state.transforms.projection_never_set {
                 // DXVK on lavapipe corrupts its heap if a device is released while a new one is setting itself up.
                 drop(fresh.take());
-                fresh = Some(self.new_device()?);
+                fresh = Some((kind, self.adapter.create_device(kind)?));
+                in_use.insert(kind);
             }
-            let reset = index == 0 && fresh.is_none();
-            fresh.as_mut().unwrap_or(&mut kept).draw(&page, reset, &mut pixels)?;
+            let device = match (&mut fresh, self.devices.entry(kind)) {
+                (Some((fresh_kind, device)), _) if *fresh_kind == kind => device,
+                (_, Entry::Occupied(kept)) => kept.into_mut(),
+                (_, Entry::Vacant(place)) => place.insert(self.adapter.create_device(kind)?),
+            };
+            device.draw(&page, in_use.insert(kind), &mut pixels)?;
         }
-        self.device = Some(kept);
         Ok(pixels)
-    }
-
-    fn new_device(&self) -> Result<Device> {
-        Device::new(self.adapter.create_device()?)
     }
 }

@@ -1,0 +1,125 @@
+//! The calls that a path makes between a scene's states and its draw, and that change no state.
+
+use fogcheck_oracle::TargetFormat;
+use fogcheck_oracle::scene::{Argb, BACKGROUND, IDENTITY, Path};
+
+use super::interfaces::*;
+use super::inventory::{COLOROP, RENDER_STATES};
+use super::states::{PROJECTION, VIEW, WORLDS};
+use super::targets::{MONO, NO_FILTER};
+use crate::Argument::{New, Scratch};
+use crate::recorder::{Purpose, Recorder};
+use crate::{Call, Constant, Data, Fields, Float, Interface, Method, Object, Target, Value};
+
+/// The side of the surfaces that only an interlude uses.
+const SIDE: u32 = 16;
+const SPARE_TARGET: Target = Target { format: TargetFormat::A8R8G8B8, size: [SIDE; 2], has_second: false, path: None };
+const ODD_COLOR: Value = Value::Color(Argb(0x8012_c0f0));
+
+impl Recorder {
+    pub(super) fn interlude(&mut self, path: Path) {
+        let target = self.target.expect("a page has a target");
+        match path {
+            Path::AfterOtherBlock => {
+                self.device(call!(BeginStateBlock()));
+                self.device(call!(SetTransform(
+                    Constant("D3DTS_TEXTURE6", 22),
+                    matrix(IDENTITY.map(|row| row.map(Float)))
+                )));
+                let block = self.make(&BLOCK, |new| call!(EndStateBlock(New(new))));
+                self.calls.extend([Call::Must(block, call!(Apply())), Call::Release(block)]);
+            }
+            Path::AfterPresent | Path::AfterEndScene => {
+                self.device(call!(EndScene()));
+                // The window is hidden, which a driver may report.
+                self.calls.extend(
+                    (path == Path::AfterPresent).then(|| Call::Any(DEVICE, call!(Present(NULL, NULL, NULL, NULL)))),
+                );
+                self.device(call!(BeginScene()));
+            }
+            Path::AfterClear => self.device(call!(Clear(0, NULL, CLEAR_TARGET, Value::Color(BACKGROUND), 1.0, 0))),
+            Path::AfterOtherTarget => {
+                self.bind_anew(SPARE_TARGET);
+                self.device(call!(Clear(0, NULL, CLEAR_TARGET, ODD_COLOR, 1.0, 0)));
+                self.bind_anew(target);
+            }
+            Path::AfterCopies => self.copies(),
+            Path::AfterReadback => _ = self.copy_to_memory(target),
+            Path::AfterGetters => self.getters(),
+            Path::AfterUpkeep => self.upkeep(),
+            _ => unreachable!("{} has no interlude", path.name),
+        }
+    }
+
+    /// Binds a target without giving up the one before it.
+    fn bind_anew(&mut self, target: Target) {
+        self.target = None;
+        self.bind(target);
+    }
+
+    fn spare_texture(&mut self, name: &'static str, usage: Value, pool: Constant) -> [Object; 2] {
+        let create = |new| call!(CreateTexture(SIDE, SIDE, 1, usage, ARGB, pool, New(new), NULL));
+        let texture = self.keep(Purpose::Spare(name), |it| it.make(&TEXTURE, create));
+        [texture, self.take_from(texture, &SURFACE, |new| call!(GetSurfaceLevel(0, New(new))))]
+    }
+
+    fn copies(&mut self) {
+        let drawable = Constant("D3DUSAGE_RENDERTARGET", 1).into();
+        let [_, filled] = self.spare_texture("filled", drawable, DEFAULT_POOL);
+        let [_, stretched] = self.spare_texture("stretched", drawable, DEFAULT_POOL);
+        let [source, from] = self.spare_texture("source", 0.into(), SYSTEM_MEMORY);
+        let [updated, to] = self.spare_texture("updated", 0.into(), DEFAULT_POOL);
+        self.device(call!(ColorFill(filled, NULL, ODD_COLOR)));
+        self.device(call!(StretchRect(filled, NULL, stretched, NULL, NO_FILTER)));
+        self.device(call!(UpdateSurface(from, NULL, to, NULL)));
+        self.device(call!(UpdateTexture(source, updated)));
+        self.calls.extend([filled, stretched, from, to].map(Call::Release));
+    }
+
+    /// Whether a driver answers is of no matter here.
+    fn ask(&mut self, methods: impl IntoIterator<Item = Method>) {
+        self.calls.extend(methods.into_iter().map(|method| Call::Any(DEVICE, method)));
+    }
+
+    fn ask_for(&mut self, interface: &'static Interface, get: impl FnOnce(Object) -> Method) {
+        let object = self.fresh(interface);
+        self.calls.extend([Call::Any(DEVICE, get(object)), Call::Release(object)]);
+    }
+
+    fn getters(&mut self) {
+        self.ask(RENDER_STATES.iter().map(|&(state, _)| call!(GetRenderState(state, Scratch))));
+        self.ask([WORLDS[0], VIEW, PROJECTION].map(|which| call!(GetTransform(which, Scratch))));
+        let plain = ["GetViewport", "GetMaterial", "GetClipStatus", "GetScissorRect", "GetFVF", "GetDeviceCaps"];
+        let plain = plain.into_iter().chain(["GetCreationParameters", "GetCurrentTexturePalette"]);
+        self.ask(plain.map(|name| Method(name, vec![Scratch])));
+        let numbered = ["GetLight", "GetLightEnable", "GetClipPlane", "GetStreamSourceFreq", "GetDisplayMode"];
+        let numbered = numbered.into_iter().chain(["GetRasterStatus", "GetGammaRamp", "GetPaletteEntries"]);
+        self.ask(numbered.map(|name| Method(name, vec![0.into(), Scratch])));
+        let of_vertices = ["GetVertexShaderConstantF", "GetVertexShaderConstantI", "GetVertexShaderConstantB"];
+        let of_pixels = ["GetPixelShaderConstantF", "GetPixelShaderConstantI", "GetPixelShaderConstantB"];
+        self.ask(
+            [of_vertices, of_pixels].concat().into_iter().map(|name| Method(name, vec![0.into(), Scratch, 1.into()])),
+        );
+        self.ask([call!(GetTextureStageState(0, COLOROP, Scratch)), call!(GetSoftwareVertexProcessing())]);
+        self.ask([call!(GetSamplerState(0, Constant("D3DSAMP_ADDRESSU", 1), Scratch)), call!(GetNumberOfSwapChains())]);
+        self.ask_for(&DIRECT3D, |new| call!(GetDirect3D(New(new))));
+        self.ask_for(&SWAP_CHAIN, |new| call!(GetSwapChain(0, New(new))));
+        self.ask_for(&SURFACE, |new| call!(GetBackBuffer(0, 0, MONO, New(new))));
+        self.ask_for(&SURFACE, |new| call!(GetRenderTarget(0, New(new))));
+        self.ask_for(&SURFACE, |new| call!(GetDepthStencilSurface(New(new))));
+        self.ask_for(&BASE_TEXTURE, |new| call!(GetTexture(0, New(new))));
+        self.ask_for(&DECLARATION, |new| call!(GetVertexDeclaration(New(new))));
+        self.ask_for(&VERTEX_SHADER, |new| call!(GetVertexShader(New(new))));
+        self.ask_for(&PIXEL_SHADER, |new| call!(GetPixelShader(New(new))));
+        self.ask_for(&VERTICES, |new| call!(GetStreamSource(0, New(new), Scratch, Scratch)));
+        self.ask_for(&INDICES, |new| call!(GetIndices(New(new))));
+    }
+
+    fn upkeep(&mut self) {
+        let status = Fields::of(["ClipUnion", "ClipIntersection"], [0.into(), u32::MAX.into()]);
+        self.ask([call!(EvictManagedResources()), call!(GetAvailableTextureMem()), call!(ValidateDevice(Scratch))]);
+        self.ask([call!(SetClipStatus(Data::Struct("D3DCLIPSTATUS9", status))), call!(SetNPatchMode(0.0))]);
+        self.ask([call!(SetPaletteEntries(0, Scratch)), call!(SetCurrentTexturePalette(0))]);
+        self.ask([call!(SetDialogBoxMode(false)), call!(ShowCursor(false))]);
+    }
+}
