@@ -88,6 +88,31 @@ pub(crate) const LARGEST_POWER: f32 = 128.0;
 /// Stands for a normal of any length: it saturates every light that can be seen, and overflows none (policy).
 pub(crate) const LONGEST_NORMAL: f32 = 1e20;
 
+// Direct3D 9 does bound these instructions of a shader, so every profile allows them as much.
+
+/// The error of `expp`, relative, and of `logp`: absolute below 1, else relative (D3D9).
+pub(crate) const PARTIAL_ERROR: f64 = bits(10);
+/// The relative error of `pow`, beyond that of its exp and log (D3D9).
+pub(crate) const POW_ERROR: f64 = bits(15);
+/// The error of `lit`'s two terms: absolute below 1, else relative (D3D9).
+pub(crate) const LIT_ERROR: f64 = BYTE;
+/// The absolute error of `lit`'s exponent, which has 8 fraction bits (D3D9).
+pub(crate) const LIT_EXPONENT_ERROR: f64 = bits(8);
+/// The absolute error of `sincos` (D3D9: the driver's reference).
+pub(crate) const SINCOS_ERROR: f64 = 0.002;
+/// The largest angle of `sincos` (D3D9: pi; policy: the rounding of an angle that was reduced to that in binary16).
+pub(crate) const LARGEST_ANGLE: f64 = 3.15;
+/// How far the constants of `sincos` may be from those that it needs, relative (policy: six printed digits).
+pub(crate) const SINCOS_CONSTANT_ERROR: f32 = 1e-5;
+/// The absolute error of a constant and of a result in ps_1_x, which may have 8 fraction bits (D3D9).
+pub(crate) const FIXED_POINT_ERROR: f64 = BYTE;
+/// The least `PixelShader1xMaxValue` of ps_1_1 to ps_1_3. A device may clamp to that, or to any more (D3D9).
+pub(crate) const PS_1_1_RANGE: f32 = 1.0;
+/// The same for ps_1_4 (D3D9).
+pub(crate) const PS_1_4_RANGE: f32 = 8.0;
+/// Computes the instructions that are marked `_pp` (D3D9).
+pub(crate) const PARTIAL_PRECISION: &Unit = &BINARY16;
+
 const BINARY32: Unit = Unit {
     fraction_bits: 23, // D3D11
     min_normal: f32::MIN_POSITIVE as f64,

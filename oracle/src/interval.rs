@@ -123,6 +123,11 @@ impl Interval {
         self.approximated(self.low.sqrt(), self.high.sqrt(), 2.0)
     }
 
+    pub fn reciprocal_root(self) -> Self {
+        // The root of -0 is -0.
+        self.approximated(1.0 / self.high.sqrt().abs(), 1.0 / self.low.sqrt().abs(), 1.0)
+    }
+
     pub fn exp2(self) -> Self {
         // Past these limits every unit has flushed or overflowed, but binary64 has not.
         let [low, high] = [self.low, self.high].map(|end| end.clamp(-256.0, 256.0).exp2());

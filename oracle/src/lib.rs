@@ -44,6 +44,7 @@ mod rule;
 pub mod scene;
 mod set;
 mod setting;
+pub mod shader;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -31,6 +31,16 @@ pub(crate) trait Number:
     fn abs(self) -> Self;
     fn recip(self) -> Self;
     fn pow(self, exponent: f32) -> Self;
+    /// The same for an exponent that was computed.
+    fn raised_to(self, exponent: Self) -> Self;
+    /// 1 / sqrt.
+    fn rsq(self) -> Self;
+    /// To base 2.
+    fn exponential(self) -> Self;
+    /// To base 2.
+    fn logarithm(self) -> Self;
+    fn floor(self) -> Self;
+    fn larger(self, other: Self) -> Self;
     /// The reference adds from left to right; an implementation in any order.
     fn sum(terms: &[Self]) -> Self;
     fn length(vector: [Self; 3]) -> Self;
@@ -53,6 +63,16 @@ pub(crate) trait Number:
 
     fn saturate(self) -> Self {
         self.limit(0.0, 1.0)
+    }
+
+    /// The reference is `self`; an implementation may get any value, or NaN.
+    fn or_anything(self) -> Self {
+        self.or(self.like(f32::NAN))
+    }
+
+    /// `self`, which was computed from `input`. If that may be NaN, implementations differ on what comes of it.
+    fn keeping_nan_of(self, input: Self) -> Self {
+        if input.ends() == [f64::NEG_INFINITY, f64::INFINITY] { self.or_anything() } else { self }
     }
 
     fn middle(self) -> f64 {
@@ -110,6 +130,30 @@ impl Number for f32 {
 
     fn pow(self, exponent: f32) -> Self {
         reference::power(self, exponent)
+    }
+
+    fn raised_to(self, exponent: Self) -> Self {
+        reference::power(self, exponent)
+    }
+
+    fn rsq(self) -> Self {
+        (1.0 / f64::from(self).sqrt()) as f32
+    }
+
+    fn exponential(self) -> Self {
+        reference::power(2.0, self)
+    }
+
+    fn logarithm(self) -> Self {
+        libm::log2(self.into()) as f32
+    }
+
+    fn floor(self) -> Self {
+        f32::floor(self)
+    }
+
+    fn larger(self, other: Self) -> Self {
+        if self >= other { self } else { other }
     }
 
     fn sum(terms: &[Self]) -> Self {
@@ -193,6 +237,30 @@ impl Number for Interval {
 
     fn pow(self, exponent: f32) -> Self {
         formulas::power(self, exponent)
+    }
+
+    fn raised_to(self, exponent: Self) -> Self {
+        (exponent * self.log2()).exponential()
+    }
+
+    fn rsq(self) -> Self {
+        self.reciprocal_root()
+    }
+
+    fn exponential(self) -> Self {
+        self.exp2().keeping_nan_of(self)
+    }
+
+    fn logarithm(self) -> Self {
+        self.log2()
+    }
+
+    fn floor(self) -> Self {
+        self.span(self.low.floor(), self.high.floor())
+    }
+
+    fn larger(self, other: Self) -> Self {
+        self.span(self.low.max(other.low), self.high.max(other.high)).keeping_nan_of(self).keeping_nan_of(other)
     }
 
     fn sum(terms: &[Self]) -> Self {
