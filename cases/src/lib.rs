@@ -10,6 +10,7 @@ mod layout;
 mod lights;
 mod mesh;
 mod part;
+mod programs;
 pub mod random;
 mod stage;
 mod subjects;

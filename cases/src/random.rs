@@ -13,7 +13,8 @@ use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Shape, Stage};
 use crate::subjects::{FAMILIES, Subject};
 use crate::suite::shared::{
-    CUTS, FEEDS, PIXEL_SHADERS, blend_vertices, clipped, mesh, reverse, scale_eye_w, tween, with_random_paths,
+    COLORS, CUTS, FACTORS, FEEDS, OWN_FACTORS, PIXEL_SHADERS, blend_vertices, clipped, mesh, reverse, scale_eye_w,
+    shade_pixels, tween, with_random_paths,
 };
 
 /// The lists of choices for [`scene`], longer than any scene needs. They shrink towards identity matrices, default
@@ -42,6 +43,7 @@ pub fn scene(states: Vec<u16>, values: Vec<u16>) -> Scene {
     };
     let scene = match states.between(0.0, 8.0) as u8 {
         6 => shaped(recipe, states, values),
+        7 => programmed(recipe, states, values),
         _ => single(recipe, states, values),
     };
     // Some paths make a driver compile a shader, so they are among the states.
@@ -59,6 +61,25 @@ fn shaped(recipe: Recipe, states: &mut Dice, values: &mut Dice) -> Scene {
     cut.unwrap_or_else(|| {
         mesh(subject, topology, topology != Topology::PointList && values.one_in(2), values).remove(1)
     })
+}
+
+/// Shaders that compute, under any fog states.
+fn programmed(recipe: Recipe, states: &mut Dice, values: &mut Dice) -> Scene {
+    let mut stage = Recipe { feed: Feed::Fixed, ..recipe }.stage(values);
+    match states.pick(&[0, 0, 1, 2]) {
+        0 => {
+            let (_, models, body) = states.pick(&FACTORS);
+            stage.vertex_program(states.pick(models), body, values);
+        }
+        1 => {
+            let (_, version, body) = states.pick(&COLORS);
+            shade_pixels(&mut stage, version, body, values);
+        }
+        _ => stage.own_fog(states.pick(&OWN_FACTORS).1, values),
+    }
+    stage.set_flow(values.pick(&[0, 1, 2, 5]), values.one_in(2));
+    stage.scene.state.raster.flat_shading = states.one_in(8);
+    stage.scene
 }
 
 /// One primitive under any states.

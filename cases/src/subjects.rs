@@ -5,6 +5,7 @@ use fogcheck_oracle::scene::VertexShader::{Vs11, Vs20, Vs30};
 use fogcheck_oracle::scene::{Argb, ColorSource, LightType, PixelShader, Rect};
 
 use crate::dice::Dice;
+use crate::programs;
 use crate::stage::{Camera, Feed, Recipe, Shape, Stage, Writes};
 
 /// A recipe, and what is done to its stage once that has its last vertices.
@@ -52,12 +53,13 @@ pub const Z_FOG: Family = Family {
 pub const W_FOG: Family = Family {
     name: "w",
     words: "table fog on W",
-    subjects: &[
-        plain(Recipe::table(Linear)),
-        plain(sloped(Recipe::table(Exp))),
-        plain(Recipe::table(Exp2).fed(Feed::Rhw)),
-        plain(Recipe::table(Exp2).fed(Feed::VS)),
-    ],
+    subjects: &[plain(Recipe::table(Linear)), plain(sloped(Recipe::table(Exp))), plain(Recipe::table(Exp2))],
+};
+
+pub const GIVEN_W_FOG: Family = Family {
+    name: "given-w",
+    words: "table fog on the W of pre-transformed vertices and of a shader",
+    subjects: &[plain(Recipe::table(Exp2).fed(Feed::Rhw)), plain(Recipe::table(Linear).fed(Feed::VS))],
 };
 
 pub const FACTORS: Family = Family {
@@ -112,13 +114,26 @@ pub const LIGHTS: Family = Family {
     ],
 };
 
+pub const PROGRAMS: Family = Family {
+    name: "program",
+    words: "shaders that compute from their constants",
+    subjects: &[
+        Subject(sloped(Recipe::vertex(Linear)), |stage, dice| stage.vertex_program(Vs11, programs::LINEAR, dice)),
+        Subject(Recipe::vertex(Exp), |stage, dice| {
+            stage.vertex_program(Vs20, programs::EXP, dice);
+            stage.pixel_program("ps_2_0", programs::TINT, dice);
+        }),
+        Subject(Recipe::table(Linear), |stage, dice| stage.own_fog(programs::OWN_LINEAR, dice)),
+    ],
+};
+
 /// The sources that drivers still disagree on. They would fail the case of every path, so they have cases of their own.
 pub const RARE_SOURCES: [Subject; 2] = [
     plain(Recipe::PLAIN.fed(Feed::Shader(Vs11, Writes::OD1))),
     plain(Recipe::PLAIN.fed(Feed::Shader(Vs20, Writes::Nothing))),
 ];
 
-pub const FAMILIES: [&Family; 4] = [&Z_FOG, &W_FOG, &FACTORS, &LIGHTS];
+pub const FAMILIES: [&Family; 6] = [&Z_FOG, &W_FOG, &GIVEN_W_FOG, &FACTORS, &LIGHTS, &PROGRAMS];
 
 /// Without a mode there is no fog, as the specular alpha under lighting is unsettled.
 pub fn lit(stage: &mut Stage, kinds: &[LightType], dice: &mut Dice) {

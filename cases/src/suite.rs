@@ -14,6 +14,7 @@ mod matrices;
 mod open;
 mod open_light;
 mod route;
+mod shaders;
 mod source;
 mod state;
 
@@ -32,13 +33,14 @@ pub mod shared {
     pub use super::matrices::{blend as blend_vertices, tween};
     pub use super::open::{add_specular, at_equal, overflow_specular, question, straddle_bounds, vary_depth};
     pub use super::route::with_random_paths;
+    pub use super::shaders::{COLORS, FACTORS, OWN_FACTORS, shade_pixels};
 }
 
 /// Every case, sorted by name. A case builds its scenes only when asked.
 pub fn suite() -> Vec<Case> {
     let mut suite = Suite(Vec::new());
     let of_fog = [blend::add, cross::add, distance::add, edge::add, interpolation::add, source::add];
-    let of_draws = [alone::add, geometry::add, matrices::add, route::add, state::add];
+    let of_draws = [alone::add, geometry::add, matrices::add, route::add, shaders::add, state::add];
     for add in of_fog.into_iter().chain(of_draws).chain([formula::add, light::add, open::add, open_light::add]) {
         add(&mut suite);
     }

@@ -60,6 +60,8 @@ crate::named! {
         Ps30 = "ps_3_0",
         /// A scene's `route`, which a backend without Direct3D's calls may pass over.
         Routes = "routes",
+        /// A `vertex_program` or a `pixel_program`: shaders as assembly text.
+        Programs = "programs",
         /// Several primitives, strips, fans, indices and fill modes.
         Meshes = "meshes",
         /// Triangles that reach behind the eye.
@@ -174,8 +176,8 @@ impl Scene {
             depth_range } = state.raster;
         let BlendState { texture: _, specular_enable, alpha_blend: _, srgb_write } = state.blend;
         #[rustfmt::skip]
-        let Programs { vertex_shader, process_vertices, software_processing, pixel_shader, show_specular_alpha: _,
-            o_depth: _ } = *programs;
+        let Programs { vertex_shader, ref vertex_program, process_vertices, software_processing, pixel_shader,
+            ref pixel_program, show_specular_alpha: _, o_depth: _ } = *programs;
         let Geometry { topology: _, vertex_type: _, vertices, indices: _ } = geometry;
         let (source, is_fogged) = (Source::of(self), Source::of(self).is_fogged());
         let (is_table, is_vertex) = (matches!(source, Source::Table(_)), matches!(source, Source::Vertex(_)));
@@ -188,7 +190,7 @@ impl Scene {
             (Feature::FogGouraud, is_fogged && !is_table),
             (Feature::LineFog, is_fogged && self.shape() == Shape::Line),
             (Feature::PointsAndLines, self.shape() != Shape::Triangle),
-            (Feature::FogInFvf, vertices[0].fog_element.is_some()),
+            (Feature::FogInFvf, vertices[0].fog_element.is_some() && vertex_program.is_none()),
             (Feature::DepthBias, depth_bias != 0.0),
             (Feature::PositionalLights, self.uses(FormulaKind::Attenuation)),
             (Feature::DirectionalLights, self.has_light(LightType::Directional)),
@@ -198,12 +200,15 @@ impl Scene {
             (Feature::SrgbWrite, srgb_write),
             (Feature::ProcessVertices, process_vertices),
             (Feature::Routes, route.iter().any(|path| !matches!(path, Path::RecordedBlock | Path::CapturedBlock))),
+            (Feature::Programs, vertex_program.is_some() || pixel_program.is_some()),
+            // Only such a device is sure to have more than 96 constants.
+            (Feature::Vs20, vertex_program.as_ref().is_some_and(|program| program.float_count() > 96)),
             (Feature::Meshes, !geometry.is_plain() || fill_mode != FillMode::Solid),
             (Feature::BehindEye, !device.has(Feature::BehindEye) && self.reaches_behind_eye()),
             (Feature::DepthRange, depth_range != FULL_DEPTH),
             (Feature::LargeTargets, state.viewport.right().max(state.viewport.bottom()) > LARGEST_SQUARE_TARGET),
             (Feature::FourMatrices, !more_worlds.is_empty()),
-            (Feature::IndexedBlending, vertices[0].indices.is_some()),
+            (Feature::IndexedBlending, vertices[0].indices.is_some() && vertex_program.is_none()),
             (Feature::Tweening, tween_factor.is_some()),
             (Feature::MixedDevice, software_processing),
         ];

@@ -109,7 +109,12 @@ impl<'a> Candidate<'a> {
             let accepted = std::array::from_fn(|i| target.channels().get(i).map_or(Range::ONE, |it| stored(i, it)));
             (accepted, factor.is_some_and(|factor| Range::of(factor).covers_all_colors()))
         });
-        let exact = self.bounded.is_empty().then(|| (target.decode(reference).map(Range::exactly), false));
+        let exact = self.bounded.is_empty().then(|| {
+            let (stored, is_of_program) = (target.decode(reference), self.trail.rules.has(Rule::Shader));
+            let range =
+                |i: usize| if is_of_program && color[i].is_nan() { Range::ANYTHING } else { Range::exactly(stored[i]) };
+            ([0, 1, 2, 3].map(range), false)
+        });
         let way = move |(accepted, takes_any_factor)| Way { sample: Sample { reference, accepted }, takes_any_factor };
         bounded.chain(exact).map(way)
     }
@@ -220,8 +225,17 @@ impl<'a> Expectation<'a> {
         // A light with a bad field often goes on to divide by zero, so the field comes first.
         let cause = trail.rules.iter().find_map(|rule| self.draw.cause_of(rule)).or(trail.undefined.clone());
         cause.unwrap_or_else(|| match self.ways(at).find(|way| way.takes_any_factor || way.takes_any_color()) {
+            _ if self.is_open() && self.draw.programs.vertex_program.is_some() => {
+                Undefined::new("vertex_program", "has too many branches or addresses that rounding can send either way")
+            }
             _ if self.is_open() => {
                 Undefined::new("lighting.lights", "has too many lights within rounding of a range or a cone's edge")
+            }
+            Some(Way { takes_any_factor: false, .. }) if self.draw.programs.pixel_program.is_some() => {
+                Undefined::new("pixel_program", "computes its colour from an input or a value that is undefined")
+            }
+            Some(_) if self.draw.programs.vertex_program.is_some() && self.draw.source().mode().is_none() => {
+                Undefined::new("vertex_program", "lets rounding give any colour or factor")
             }
             Some(Way { takes_any_factor: true, .. }) => {
                 let is_linear = self.draw.source().mode() == Some(FogMode::Linear);

@@ -26,6 +26,7 @@ pub mod bounds;
 mod capabilities;
 mod citation;
 mod expectation;
+mod file_form;
 mod forks;
 mod format;
 mod formula;

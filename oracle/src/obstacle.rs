@@ -1,6 +1,7 @@
 //! The scenes that a path can't take, because Direct3D forbids it or the path would change their pixels.
 
 use crate::scene::{BACK_BUFFER_SIZE, Group, LARGEST_SQUARE_TARGET, Path, Shape, VertexType};
+use crate::shader::Semantic;
 use crate::{Scene, Source, TargetFormat};
 
 impl Path {
@@ -72,6 +73,7 @@ impl Path {
         let Scene { state, programs, geometry, .. } = scene;
         let (draw, vertex, transforms) = (scene.draw(), &geometry.vertices[0], &state.transforms);
         let is_of_vertices = matches!(self.group, Group::Draw | Group::Offset | Group::Pool | Group::Layout);
+        let is_generated = matches!(self, PositionCoordinates | NormalCoordinates);
         let has_plain_elements = vertex.fog_element.is_none()
             && vertex.second_position.is_none()
             && (geometry.vertex_type == VertexType::Xyz || (vertex.weight.is_none() && vertex.indices.is_none()))
@@ -80,27 +82,27 @@ impl Path {
             .iter()
             .all(|matrix| matrix.as_flattened().iter().all(|entry| entry.is_finite()));
         let (is_single, shape) = (geometry.primitive_count() == 1, scene.shape());
+        let mut inputs = programs.vertex_program.iter().flat_map(|program| program.code.inputs());
+        let has_all_inputs = inputs.all(|input| vertex.element(input).is_some());
+        let writes_depth =
+            programs.o_depth.is_some() || programs.programs().any(|program| program.code.writes(Semantic::DEPTH));
         let lights = &state.lighting.lights;
         let is_released = matches!(self, RecordedBlock | CapturedBlock);
         vec![
             (!is_released, !transforms.projection_never_set, "a projection"),
-            (is_of_vertices, !programs.process_vertices, "no process_vertices"),
+            (is_of_vertices || is_generated, !programs.process_vertices, "no process_vertices"),
             (self.group == Group::Device, !programs.software_processing, "no software_processing"),
             (self.uses_indices(), geometry.topology.shape() != Shape::Point, "lines or triangles"),
             (self == Fvf, has_plain_elements, "elements that an FVF can describe"),
+            (matches!(self, Fvf | Streams | SpareElements | Instanced), has_all_inputs, "an element for each input"),
             (self == Instanced, draw.runs_vertex_shader(), "a vertex shader"),
             (self.group == Group::Multiply, is_finite, "finite matrices"),
             (!is_released, !lights.iter().any(|light| light.may_be_refused()), "valid lights"),
             (self.group == Group::Texture, state.blend.texture.is_none(), "no texture of the scene's own"),
-            (matches!(self, PositionCoordinates | NormalCoordinates), draw.is_fixed_function(), "fixed function"),
-            (
-                self == PositionCoordinates || self == NormalCoordinates,
-                !programs.process_vertices,
-                "no process_vertices",
-            ),
+            (is_generated, draw.is_fixed_function(), "fixed function"),
             (matches!(self, DepthTest | Culling | LargePoints), is_single, "a single primitive"),
             (self == LargePoints, shape == geometry.topology.shape(), "no fill_mode"),
-            (self == DepthTest, programs.o_depth.is_none() && !draw.escapes_clipping(), "a depth within 0..1"),
+            (self == DepthTest, !writes_depth && !draw.escapes_clipping(), "a depth within 0..1"),
             (matches!(self, Multisampled | IdleRaster), shape == Shape::Triangle, "solid triangles"),
             (self == IdleSprites, shape != Shape::Point, "no points"),
             (self == ClipPlane, state.raster.clipping && scene.has_positive_eye_w(), "clipping, and a positive eye w"),

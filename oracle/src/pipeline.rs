@@ -8,6 +8,7 @@ mod factor;
 mod lighting;
 mod normal;
 mod pixel;
+mod program;
 mod raster;
 mod trail;
 mod transform;
@@ -28,10 +29,11 @@ pub(crate) fn prepare<'a, N: Number>(draw: Draw<'a>, trail: &mut Trail, forks: &
     let State { target: _, second_target: _, viewport: _, transforms: _, fog: _, lighting: _, raster: _, blend } =
         draw.state;
     trail.is_on_cpu |= draw.programs.process_vertices;
-    let placed = transform::place::<N>(draw, trail);
-    let colors = color::colors(draw, &placed, trail, forks);
-    let fog = VertexFog::new(draw, &placed, &colors, trail);
-    let primitives = assembly::assemble(draw, &placed, &colors, fog.as_ref(), trail);
+    let written = program::run_on_vertices::<N>(draw, trail, forks);
+    let placed = transform::place(draw, &written, trail);
+    let colors = color::colors(draw, &written, &placed, trail, forks);
+    let fog = VertexFog::new(draw, &written, &placed, &colors, trail);
+    let primitives = assembly::assemble(draw, &written, &placed, &colors, fog.as_ref(), trail);
     let table = fog.and_then(|fog| fog.table);
 
     if placed.iter().all(|vertex| vertex.rhw.middle() == 0.0) {

@@ -478,6 +478,11 @@ crate::table! {
          directional light along +z.",
         &[LIGHT_ENABLE, LIGHT_PROPERTIES, TEST_SPECULAR],
         "Documented, with no limit on the index. SetLight after LightEnable is tested.", None),
+    Shader("shader.instructions", Documented,
+        "A shader computes its position, its colours and oFog by any of its instructions, from the constants that are \
+         set when it draws. A def in the shader beats a constant that is set.",
+        &[ASSEMBLY, OUTPUT_REGISTERS],
+        "Each instruction has its page, with its precision. What a page leaves undefined is not judged.", None),
     Assembly("interpolation.assembly", Documented,
         "Each primitive of a list, a strip or a fan is fogged and lit as it would be alone. Flat shading takes \
          vertex i of a strip, and vertex i + 1 of a fan.",

@@ -5,7 +5,6 @@
 
 mod color;
 mod file;
-mod file_form;
 mod fog;
 mod geometry;
 mod light;
@@ -17,14 +16,16 @@ mod validate;
 
 pub use color::{Argb, BACKGROUND};
 pub use fog::FogState;
-pub use geometry::{Geometry, Shape, Topology, Vertex, VertexType};
+pub use geometry::{Geometry, MISSING_INPUT, Shape, Topology, Vertex, VertexType};
 pub use light::{ColorSource, Light, LightType, Lighting, Material};
-pub use programs::{PixelShader, Programs, VertexShader};
+pub use programs::Programs;
 pub use rect::Rect;
 pub use route::{BACK_BUFFER_SIZE, Group, LARGEST_SQUARE_TARGET, Path, PathRow, Route};
 pub use state::{AlphaBlend, BlendState, FULL_DEPTH, FillMode, IDENTITY, Matrix, RasterState, State, Transforms};
 pub(crate) use validate::require;
 pub use validate::{MAX_TARGET_SIZE, SceneError};
+
+pub use crate::shader::{PixelShader, VertexShader};
 
 /// A draw in four parts, and the pixels to check.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -15,9 +15,6 @@ mod bindings;
 mod code;
 mod constants;
 mod error;
-#[path = "scene/file_form.rs"]
-#[allow(dead_code, clippy::duplicate_mod, reason = "the scene keeps its module private")]
-mod file_form;
 mod fixed_point;
 mod flow;
 mod instruction;
@@ -29,7 +26,6 @@ mod program;
 mod reads;
 mod register;
 mod rules;
-#[allow(dead_code, reason = "the pipeline runs no program yet")]
 mod run;
 mod semantic;
 mod statements;
@@ -46,5 +42,6 @@ pub use instruction::{Comparison, Destination, Immediate, Instruction, Mask, Mod
 pub use opcode::{Opcode, OpcodeKind, OpcodeRow};
 pub use program::{ConstantError, ConstantsRead, MAX_EXECUTED, Program};
 pub use register::{Register, RegisterKind, RegisterRow};
+pub(crate) use run::Outputs;
 pub use semantic::{Semantic, Usage};
-pub use version::{Model, Version};
+pub use version::{Model, PixelShader, Version, VertexShader};

@@ -1,6 +1,7 @@
 //! Where the fog factor comes from.
 
 use crate::scene::{Draw, FogState, LightType, PixelShader, VertexType};
+use crate::shader::Semantic;
 use crate::{FogMode, FormulaKind, Rule, Scene};
 
 /// Where a scene's fog factor comes from.
@@ -66,17 +67,25 @@ impl Draw<'_> {
     pub fn source(self) -> Source {
         let FogState { enable, color: _, table_mode, vertex_mode, start: _, end: _, density: _, range: _ } =
             self.state.fog;
-        let vertex = &self.geometry.vertices[0];
         match (table_mode, self.programs.vertex_shader, vertex_mode) {
             _ if !enable => Source::Disabled,
             _ if self.programs.pixel_shader == Some(PixelShader::Ps30) => Source::ShaderModel3,
             (Some(mode), _, _) => Source::Table(mode),
             _ if self.is_pretransformed() => Source::Pretransformed,
-            (_, Some(_), _) if vertex.o_fog.is_some() => Source::OFog,
-            (_, Some(_), _) if vertex.o_d1.is_some() => Source::OD1,
+            (_, Some(_), _) if self.shader_writes(Semantic::FOG) => Source::OFog,
+            (_, Some(_), _) if self.shader_writes(Semantic::SPECULAR) => Source::OD1,
             (_, Some(_), _) => Source::Unwritten,
             (_, _, Some(mode)) => Source::Vertex(mode),
             (None, None, None) => Source::SpecularAlpha,
+        }
+    }
+
+    /// Whether the vertex shader has an instruction for `oFog` or `oD1`.
+    fn shader_writes(self, output: Semantic) -> bool {
+        match &self.programs.vertex_program {
+            Some(program) => program.code.writes(output),
+            None if output == Semantic::FOG => self.geometry.vertices[0].o_fog.is_some(),
+            None => self.geometry.vertices[0].o_d1.is_some(),
         }
     }
 

@@ -147,7 +147,7 @@ impl Draw<'_> {
     fn check_vertex_finite(&self, index: usize) -> Result<(), Undefined> {
         #[rustfmt::skip]
         let Vertex { position, w, normal, diffuse: _, specular: _, weight, second_weight, third_weight, indices: _,
-            second_position, second_normal, fog_element: _, o_fog, o_d1 } = self.geometry.vertices[index];
+            second_position, second_normal, texcoord: _, fog_element: _, o_fog, o_d1 } = self.geometry.vertices[index];
         let (source, o_d1) = (self.source(), o_d1.unwrap_or_default());
         finite("position", &position)?;
         finite("w", used(!self.is_fixed_function(), &[w]))?;
@@ -196,6 +196,9 @@ impl Draw<'_> {
             Rule::FogElement => unsettled("fog_element"),
             Rule::SpecularInput => unsettled("show_specular_alpha"),
             Rule::UnsetProjection => unsettled("projection_never_set"),
+            Rule::DepthOutput if self.programs.o_depth.is_none() => {
+                Some(Undefined::new("pixel_program", "writes oDepth, and whether table fog sees that is unsettled"))
+            }
             Rule::DepthOutput => unsettled("o_depth"),
             Rule::PointSprite => unsettled("point_sprite"),
             Rule::OtherTruths => unsettled("the path other-truths"),

@@ -76,7 +76,7 @@ const MATRIX_CHANGES: [(Change, Path); 4] = [
 ];
 
 /// The calls themselves, and the blocks that change nothing but what differs from the draw before.
-const WAYS: [Option<Path>; 4] = [None, Some(Path::RecordedBlock), Some(Path::CapturedBlock), Some(Path::BlockEach)];
+pub const WAYS: [Option<Path>; 4] = [None, Some(Path::RecordedBlock), Some(Path::CapturedBlock), Some(Path::BlockEach)];
 
 pub fn add(suite: &mut Suite) {
     let describe = |state| format!("Only {state} changes between draws in one viewport, by calls and by state blocks.");
@@ -129,14 +129,18 @@ fn under_every_term(camera: Camera, ambient_source: ColorSource, dice: &mut Dice
     stage
 }
 
-/// For each way: the stage's scene, the same with the change, and the first again.
 fn by_each_way(stage: Stage, change: fn(&mut Stage, &mut Dice), ways: &[Option<Path>], dice: &mut Dice) -> Vec<Scene> {
     let mut changed = stage.clone();
     change(&mut changed, dice);
-    let mut scenes = vec![stage.scene.clone()];
+    back_and_forth(&stage.scene, &changed.scene, ways)
+}
+
+/// The first scene, and then for each way the changed one and the first again.
+pub fn back_and_forth(first: &Scene, changed: &Scene, ways: &[Option<Path>]) -> Vec<Scene> {
+    let mut scenes = vec![first.clone()];
     for &way in ways {
         let route = Route::from_iter(way).with(Path::Alone);
-        scenes.extend([&changed.scene, &stage.scene].map(|scene| Scene { route, ..scene.clone() }));
+        scenes.extend([changed, first].map(|scene| Scene { route, ..scene.clone() }));
     }
     scenes
 }

@@ -6,7 +6,7 @@ use fogcheck_oracle::{Rule, Scene};
 use super::builder::Suite;
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Shape, Stage};
-use crate::subjects::{FAMILIES, Family, Subject};
+use crate::subjects::{FAMILIES, Family, Subject, W_FOG, Z_FOG};
 use crate::{Case, Work};
 
 pub fn add(suite: &mut Suite) {
@@ -29,10 +29,12 @@ pub fn add(suite: &mut Suite) {
             });
         }
         let description = format!("The viewport has a depth range, with {}.", family.words);
-        let rule = if family.name == "z" { Rule::DepthRange } else { Rule::Bystander };
-        suite.add_scenes(&format!("geometry.depth-range.{}", family.name), rule, &description, move |dice| {
-            family.subjects.iter().flat_map(|&subject| in_depth_ranges(subject, dice)).collect()
-        });
+        suite.add_scenes(
+            &format!("geometry.depth-range.{}", family.name),
+            Rule::DepthRange,
+            &description,
+            move |dice| family.subjects.iter().flat_map(|&subject| in_depth_ranges(subject, dice)).collect(),
+        );
         let description = format!("A mixed device has software vertex processing on, with {}.", family.words);
         suite.add_scenes(
             &format!("geometry.software.{}", family.name),
@@ -161,7 +163,7 @@ fn on_large_target(dice: &mut Dice) -> Vec<Scene> {
         scene.shift(3790, 2110 - 50 * number);
         scenes.push(scene);
     }
-    for (top, subject) in [(0, FAMILIES[0].subjects[0]), (1080, FAMILIES[1].subjects[1])] {
+    for (top, subject) in [(0, Z_FOG.subjects[0]), (1080, W_FOG.subjects[1])] {
         let mut scene = subject.stage(dice).scene;
         scene.state.viewport = Rect { x: 0, y: top, width: 3780, height: 1080 };
         scene.samples = Some(Rect { x: 2100, y: top + 200, width: 2, height: 2 });

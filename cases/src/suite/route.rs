@@ -6,21 +6,29 @@ use fogcheck_oracle::{Feature, FogMode, Member, Rule, Scene, TargetFormat};
 use super::builder::Suite;
 use crate::dice::Dice;
 use crate::stage::{Camera, Recipe, Shape};
-use crate::subjects::{FAMILIES, RARE_SOURCES, Subject, lit};
+use crate::subjects::{FACTORS, FAMILIES, LIGHTS, RARE_SOURCES, Subject, lit};
 
 /// How many cases send scenes along several paths at once.
-const MIXTURES: usize = 12;
+const MIXTURES: usize = 18;
 
 pub fn add(suite: &mut Suite) {
     let settled = || Path::ALL.iter().copied().filter(|path| path.rule.grade.is_settled());
     for (path, family) in settled().flat_map(|path| FAMILIES.map(|family| (path, family))) {
-        // Direct3D instances no fixed function.
-        if path == Path::Instanced && family.name == "light" {
+        // Direct3D instances no fixed function, and generates coordinates for nothing else.
+        let is_impossible = match path {
+            Path::Instanced => ["w", "light"].contains(&family.name),
+            Path::PositionCoordinates | Path::NormalCoordinates => ["given-w", "program"].contains(&family.name),
+            _ => false,
+        };
+        if is_impossible {
             continue;
         }
         let description = format!("{} With {}.", path.description, family.words);
         suite.add_scenes(&format!("route.{}.{}", path.name, family.name), path.rule, &description, move |dice| {
-            family.subjects.iter().filter_map(|&subject| along(path, subject, dice)).collect()
+            let mut scenes: Vec<_> = family.subjects.iter().filter_map(|&subject| along(path, subject, dice)).collect();
+            // The path must leave nothing behind either.
+            scenes.push(family.subjects[0].stage(dice).scene);
+            scenes
         });
     }
     // One case for each capability, since a device that lacks one skips the whole case.
@@ -43,7 +51,7 @@ pub fn add(suite: &mut Suite) {
     defaults(suite);
     let description = "Range fog and the lighting states are switched on with 0x80.";
     suite.add_scenes("open.other-truths", Rule::OtherTruths, description, |dice| {
-        let subjects = [FAMILIES[3].subjects[1], FAMILIES[3].subjects[4], FAMILIES[2].subjects[3]];
+        let subjects = [LIGHTS.subjects[1], LIGHTS.subjects[4], FACTORS.subjects[3]];
         subjects.into_iter().filter_map(|subject| along(Path::OtherTruths, subject, dice)).collect()
     });
 }

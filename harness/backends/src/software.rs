@@ -11,7 +11,6 @@ mod lighting;
 mod math;
 mod pixel;
 mod primitive;
-#[allow(dead_code, reason = "the rasteriser runs no program yet")]
 mod shader;
 mod state;
 mod vertex;

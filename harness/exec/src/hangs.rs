@@ -14,7 +14,7 @@ const MOST_HANGS: usize = 12;
 type Trait = (&'static str, fn(&Scene) -> bool);
 
 /// What a driver may have a path of its own for.
-const TRAITS: [Trait; 30] = [
+const TRAITS: [Trait; 31] = [
     ("table fog", |scene| matches!(Source::of(scene), Source::Table(_))),
     ("vertex fog", |scene| matches!(Source::of(scene), Source::Vertex(_))),
     ("fog", |scene| scene.state.fog.enable),
@@ -32,6 +32,7 @@ const TRAITS: [Trait; 30] = [
     ("ProcessVertices", |scene| scene.programs.process_vertices),
     ("a vertex shader", |scene| scene.programs.vertex_shader.is_some()),
     ("a pixel shader", |scene| scene.programs.pixel_shader.is_some()),
+    ("a shader that computes", |scene| scene.programs.programs().next().is_some()),
     ("a texture", |scene| scene.state.blend.texture.is_some()),
     ("frame-buffer blending", |scene| scene.state.blend.alpha_blend.is_some()),
     ("flat shading", |scene| scene.state.raster.flat_shading),

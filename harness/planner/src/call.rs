@@ -1,8 +1,9 @@
 //! Calls of COM methods, as plain data. Whoever makes or prints them needs to know nothing of Direct3D.
 
 use derive_more::From;
+use fogcheck_oracle::shader::Line;
 
-use crate::{Constant, Fields, Instruction, Layout, Stream, Value};
+use crate::{Constant, Fields, Layout, Stream, Value};
 
 #[derive(Debug, PartialEq)]
 pub struct Interface {
@@ -76,7 +77,7 @@ pub enum Data {
     Struct(&'static str, Fields),
     Array(Vec<Value>),
     Elements(Layout),
-    Code(Vec<Instruction>),
+    Code(Vec<Line>),
     Vertices(Stream),
     /// An even number of them.
     ShortIndices(Vec<u32>),
@@ -90,7 +91,7 @@ impl Data {
             Self::Struct(_, fields) => fields.0.iter().flat_map(|(_, values)| values).map(|it| it.bits()).collect(),
             Self::Array(values) => values.iter().map(|value| value.bits()).collect(),
             Self::Elements(layout) => layout.words(),
-            Self::Code(instructions) => instructions.iter().flat_map(|it| &it.tokens).copied().collect(),
+            Self::Code(lines) => lines.iter().flat_map(|it| &it.tokens).copied().collect(),
             Self::Vertices(stream) => stream.vertices().flatten().map(|value| value.bits()).collect(),
             Self::ShortIndices(indices) => indices.chunks(2).map(|pair| pair[0] | pair[1] << 16).collect(),
             Self::LongIndices(indices) => indices.clone(),

@@ -1,6 +1,7 @@
 //! Scenes whose states a path sets on its way, and which must leave no trace.
 
 use fogcheck_oracle::scene::*;
+use fogcheck_oracle::shader::Constants;
 use fogcheck_oracle::{FogMode, Scene};
 
 const SHIFTED: Matrix = [[0.5, 0.0, 0.0, 0.0], [0.0, 0.5, 0.0, 0.0], [0.0, 0.0, 0.25, 0.0], [0.1, 0.2, 0.5, 1.0]];
@@ -45,9 +46,14 @@ pub fn decoy(scene: &Scene) -> Scene {
     transforms.projection = if is_affine { PERSPECTIVE } else { SHIFTED };
     (raster.flat_shading, blend.specular_enable) = (!raster.flat_shading, !blend.specular_enable);
     raster.depth_bias += 0.05;
-    // A shader of model 3 can't do without its partner.
-    if scene.programs.pixel_shader != Some(PixelShader::Ps30) && !scene.state.second_target {
-        (decoy.programs.vertex_shader, decoy.programs.pixel_shader) = (None, None);
+    let programs = &mut decoy.programs;
+    for program in programs.vertex_program.iter_mut().chain(&mut programs.pixel_program) {
+        program.constants = Constants::default();
+    }
+    // A shader of model 3 can't do without its partner, nor can a program's vertices without it.
+    if programs.pixel_shader != Some(PixelShader::Ps30) && !scene.state.second_target {
+        (programs.pixel_shader, programs.pixel_program) = (None, None);
+        programs.vertex_shader = programs.vertex_shader.filter(|_| programs.vertex_program.is_some());
     }
     decoy
 }
@@ -65,7 +71,7 @@ pub fn with_vertex_states(base: &Scene, other: &Scene) -> Scene {
         it.state.fog = FogState { enable: base.state.fog.enable, ..other.state.fog };
         let Lighting { material, normalize_normals, .. } = base.state.lighting;
         it.state.lighting = Lighting { material, normalize_normals, ..other.state.lighting.clone() };
-        it.programs.vertex_shader = other.programs.vertex_shader;
+        take_vertex_shader(it, other);
     })
 }
 
@@ -73,7 +79,7 @@ pub fn with_vertex_states(base: &Scene, other: &Scene) -> Scene {
 pub fn with_states_beside_vertex_block(base: &Scene, other: &Scene) -> Scene {
     with_states_beside_both(base, other).with(|it| {
         it.state.raster.depth_bias = other.state.raster.depth_bias;
-        it.programs.pixel_shader = other.programs.pixel_shader;
+        take_pixel_shader(it, other);
     })
 }
 
@@ -83,7 +89,7 @@ pub fn with_pixel_states(base: &Scene, other: &Scene) -> Scene {
         it.state.fog = FogState { start, end, density, ..base.state.fog };
         (it.state.raster.flat_shading, it.state.raster.depth_bias) =
             (other.state.raster.flat_shading, other.state.raster.depth_bias);
-        it.programs.pixel_shader = other.programs.pixel_shader;
+        take_pixel_shader(it, other);
     })
 }
 
@@ -94,8 +100,18 @@ pub fn with_states_beside_pixel_block(base: &Scene, other: &Scene) -> Scene {
         let (ours, theirs) = (&mut it.state.lighting, &other.state.lighting);
         (ours.enable, ours.ambient, ours.color_vertex) = (theirs.enable, theirs.ambient, theirs.color_vertex);
         (ours.normalize_normals, ours.lights) = (theirs.normalize_normals, theirs.lights.clone());
-        it.programs.vertex_shader = other.programs.vertex_shader;
+        take_vertex_shader(it, other);
     })
+}
+
+fn take_vertex_shader(scene: &mut Scene, other: &Scene) {
+    scene.programs.vertex_shader = other.programs.vertex_shader;
+    scene.programs.vertex_program.clone_from(&other.programs.vertex_program);
+}
+
+fn take_pixel_shader(scene: &mut Scene, other: &Scene) {
+    scene.programs.pixel_shader = other.programs.pixel_shader;
+    scene.programs.pixel_program.clone_from(&other.programs.pixel_program);
 }
 
 fn with_states_beside_both(base: &Scene, other: &Scene) -> Scene {

@@ -27,7 +27,7 @@ pub use fvf::Fvf;
 pub use recorder::Recorder;
 pub use repro::Repro;
 pub use script::Script;
-pub use shader::{Instruction, PixelProgram, VertexProgram};
+pub use shader::{PixelProgram, VertexProgram};
 pub use surface::{Storage, Target};
 pub use value::{Constant, Fields, Float, Value};
 pub use vertex::{Draw, Element, Layout, Stream};

@@ -3,19 +3,19 @@
 use std::ops::Range;
 
 use fogcheck_oracle::Scene;
-use fogcheck_oracle::scene::{Geometry, Group, Path, Route, Topology, Vertex, VertexType};
+use fogcheck_oracle::scene::{Geometry, Group, MISSING_INPUT, Path, Route, Topology, Vertex, VertexType};
+use fogcheck_oracle::shader::{Semantic, Usage};
 
 use crate::{Constant, Value};
 
-pub(crate) const POSITION: Constant = Constant("D3DDECLUSAGE_POSITION", 0);
-pub(crate) const TEXCOORD: Constant = Constant("D3DDECLUSAGE_TEXCOORD", 5);
-pub(crate) const COLOR: Constant = Constant("D3DDECLUSAGE_COLOR", 10);
-pub(crate) const FOG: Constant = Constant("D3DDECLUSAGE_FOG", 11);
-const WEIGHT: Constant = Constant("D3DDECLUSAGE_BLENDWEIGHT", 1);
-const INDICES: Constant = Constant("D3DDECLUSAGE_BLENDINDICES", 2);
-const NORMAL: Constant = Constant("D3DDECLUSAGE_NORMAL", 3);
-const TANGENT: Constant = Constant("D3DDECLUSAGE_TANGENT", 6);
-const POSITION_T: Constant = Constant("D3DDECLUSAGE_POSITIONT", 9);
+/// `D3DDECLUSAGE`, in the order of [`Usage`].
+#[rustfmt::skip]
+const USAGES: [&str; 14] = [
+    "D3DDECLUSAGE_POSITION", "D3DDECLUSAGE_BLENDWEIGHT", "D3DDECLUSAGE_BLENDINDICES", "D3DDECLUSAGE_NORMAL",
+    "D3DDECLUSAGE_PSIZE", "D3DDECLUSAGE_TEXCOORD", "D3DDECLUSAGE_TANGENT", "D3DDECLUSAGE_BINORMAL",
+    "D3DDECLUSAGE_TESSFACTOR", "D3DDECLUSAGE_POSITIONT", "D3DDECLUSAGE_COLOR", "D3DDECLUSAGE_FOG",
+    "D3DDECLUSAGE_DEPTH", "D3DDECLUSAGE_SAMPLE",
+];
 
 /// The types of 1 to 4 floats.
 const FLOATS: [Constant; 4] = [
@@ -49,13 +49,10 @@ impl Layout {
                 [Value::Number(_)] => Constant("D3DDECLTYPE_UBYTE4", 5),
                 floats => FLOATS[floats.len() - 1],
             };
-            elements.extend(item.usage.map(|(usage, usage_index)| Element {
-                stream,
-                offset,
-                kind,
-                usage,
-                usage_index,
-            }));
+            if let Some(Semantic { usage, index }) = item.semantic {
+                let usage = Constant(USAGES[usage as usize], usage as u32);
+                elements.push(Element { stream, offset, kind, usage, usage_index: index });
+            }
             end = (stream, offset + 4 * item.count as u32);
         }
         Self(elements)
@@ -153,18 +150,18 @@ impl Draw {
 /// One element of one vertex, or a gap.
 #[derive(Clone, Copy)]
 struct Item {
-    /// A C identifier.
+    /// A C identifier, or empty for one that is made up.
     name: &'static str,
     stream: u32,
-    usage: Option<(Constant, u8)>,
+    semantic: Option<Semantic>,
     values: [Value; 4],
     count: usize,
 }
 
 impl Item {
-    fn new(name: &'static str, usage: Constant, index: u8, given: &[Value]) -> Self {
+    fn new(name: &'static str, usage: Usage, index: u8, given: &[Value]) -> Self {
         let values = std::array::from_fn(|i| given[i.min(given.len() - 1)]);
-        Self { name, stream: 0, usage: Some((usage, index)), values, count: given.len() }
+        Self { name, stream: 0, semantic: Some(Semantic { usage, index }), values, count: given.len() }
     }
 
     fn values(&self) -> &[Value] {
@@ -182,11 +179,13 @@ fn items(scene: &Scene, vertex: &Vertex) -> Vec<Item> {
             (0..).zip(&mut items).for_each(|(i, item)| item.stream = if i == 0 { 3 } else { 7 })
         }
         Some(Path::Shuffled) => {
-            let gap = Item { usage: None, ..spare("", TANGENT, 0) };
+            let gap = Item { semantic: None, ..spare("", Usage::Tangent, 0) };
             items = items.into_iter().rev().flat_map(|item| [item, gap]).collect();
         }
-        Some(Path::SpareElements) => items.extend([spare("spare_texcoord", TEXCOORD, 7), spare("spare", TANGENT, 7)]),
-        Some(Path::Instanced) => items.push(Item { stream: 1, ..spare("instance", TANGENT, 7) }),
+        Some(Path::SpareElements) => {
+            items.extend([spare("spare_texcoord", Usage::TexCoord, 7), spare("spare", Usage::Tangent, 7)])
+        }
+        Some(Path::Instanced) => items.push(Item { stream: 1, ..spare("instance", Usage::Tangent, 7) }),
         _ => {}
     }
     items
@@ -196,32 +195,41 @@ fn items(scene: &Scene, vertex: &Vertex) -> Vec<Item> {
 fn in_usual_order(scene: &Scene, vertex: &Vertex) -> Vec<Item> {
     #[rustfmt::skip]
     let Vertex { position: [x, y, z], w, normal, diffuse, specular, weight: _, second_weight: _, third_weight: _,
-        indices, second_position, second_normal, fog_element, o_fog, o_d1 } = *vertex;
+        indices, second_position, second_normal, texcoord, fog_element, o_fog, o_d1 } = *vertex;
     let floats = |name, usage, index, given: &[f32]| Item {
         count: given.len(),
         ..Item::new(name, usage, index, &[0, 1, 2, 3].map(|i| Value::float(given[i % given.len()])))
     };
     let mut items = Vec::with_capacity(8);
     items.push(match scene.geometry.vertex_type {
-        VertexType::Xyz => floats("position", POSITION, 0, &[x, y, z]),
-        VertexType::Xyzw => floats("position", POSITION, 0, &[x, y, z, w]),
-        VertexType::XyzRhw => floats("position", POSITION_T, 0, &[x, y, z, w]),
+        VertexType::Xyz => floats("position", Usage::Position, 0, &[x, y, z]),
+        VertexType::Xyzw => floats("position", Usage::Position, 0, &[x, y, z, w]),
+        VertexType::XyzRhw => floats("position", Usage::PositionT, 0, &[x, y, z, w]),
     });
-    items.extend(vertex.weight.map(|_| floats("weights", WEIGHT, 0, &Vec::from_iter(vertex.weights()))));
-    items.extend(indices.map(|bytes| Item::new("indices", INDICES, 0, &[u32::from_le_bytes(bytes).into()])));
-    items.extend(normal.map(|normal| floats("normal", NORMAL, 0, &normal)));
-    items.extend(diffuse.map(|color| Item::new("diffuse", COLOR, 0, &[color.into()])));
-    items.extend(specular.map(|color| Item::new("specular", COLOR, 1, &[color.into()])));
+    items.extend(vertex.weight.map(|_| floats("weights", Usage::BlendWeight, 0, &Vec::from_iter(vertex.weights()))));
+    items
+        .extend(indices.map(|bytes| Item::new("indices", Usage::BlendIndices, 0, &[u32::from_le_bytes(bytes).into()])));
+    items.extend(normal.map(|normal| floats("normal", Usage::Normal, 0, &normal)));
+    items.extend(diffuse.map(|color| Item::new("diffuse", Usage::Color, 0, &[color.into()])));
+    items.extend(specular.map(|color| Item::new("specular", Usage::Color, 1, &[color.into()])));
+    let program = scene.programs.vertex_program.as_ref();
+    let is_textured = scene.state.blend.texture.is_some() && program.is_none();
     let texcoords = [
-        ("texcoord", if scene.state.blend.texture.is_some() { &[0.5; 2][..] } else { &[] }),
+        ("texcoord", if is_textured { &[0.5; 2] } else { texcoord.as_slice().as_flattened() }),
         ("o_fog", o_fog.as_slice()),
         ("o_d1", o_d1.as_slice().as_flattened()),
     ];
     for (index, (name, values)) in (0..).zip(texcoords.into_iter().filter(|(_, values)| !values.is_empty())) {
-        items.push(floats(name, TEXCOORD, index, values));
+        items.push(floats(name, Usage::TexCoord, index, values));
     }
-    items.extend(second_position.map(|position| floats("second_position", POSITION, 1, &position)));
-    items.extend(second_normal.map(|normal| floats("second_normal", NORMAL, 1, &normal)));
-    items.extend(fog_element.map(|fog| floats("fog", FOG, 0, &[fog])));
+    items.extend(second_position.map(|position| floats("second_position", Usage::Position, 1, &position)));
+    items.extend(second_normal.map(|normal| floats("second_normal", Usage::Normal, 1, &normal)));
+    items.extend(fog_element.map(|fog| floats("fog", Usage::Fog, 0, &[fog])));
+    // Direct3D fails a draw whose shader has an input that the declaration lacks.
+    for input in program.iter().flat_map(|program| program.code.inputs()) {
+        if items.iter().all(|item| item.semantic != Some(input)) {
+            items.push(floats("", input.usage, input.index, &MISSING_INPUT));
+        }
+    }
     items
 }

@@ -4,11 +4,13 @@ use std::array::from_fn;
 
 use super::color::Colors;
 use super::factor::VertexFog;
+use super::program::Written;
 use super::raster::{Raster, is_clipped};
 use super::trail::Trail;
 use super::transform::Placed;
 use crate::number::Number;
-use crate::scene::{Draw, RasterState, Shape, Topology};
+use crate::scene::{Draw, FULL_DEPTH, RasterState, Shape, Topology};
+use crate::shader::{Semantic, Usage};
 use crate::{Quirk, Rule};
 
 /// The values that are interpolated, each at the three corners.
@@ -21,6 +23,8 @@ pub struct Primitive<N> {
     /// As in [`VertexFog`], if there is fog.
     pub fog: Option<[N; 3]>,
     pub distances: Option<[N; 3]>,
+    /// What else a vertex program hands to a pixel program.
+    pub varyings: Vec<(Semantic, [[N; 3]; 4])>,
 }
 
 impl<N: Number> Primitive<N> {
@@ -61,6 +65,7 @@ pub fn primitives(draw: Draw) -> Vec<[usize; 3]> {
 
 pub fn assemble<N: Number>(
     draw: Draw,
+    written: &[Written<N>],
     placed: &[Placed<N>],
     colors: &[Colors<N>],
     fog: Option<&VertexFog<N>>,
@@ -69,11 +74,24 @@ pub fn assemble<N: Number>(
     // The others bear on the fog's distance, and on whether a pixel is drawn at all.
     #[rustfmt::skip]
     let RasterState { flat_shading, z_enable: _, depth_bias: _, clipping: _, point_sprite: _, fill_mode: _,
-        depth_range: _ } = draw.state.raster;
+        depth_range } = draw.state.raster;
+    trail.when(depth_range != FULL_DEPTH, Rule::DepthRange);
     trail.when(flat_shading, Rule::FlatShading);
     trail.when(!draw.geometry.is_plain(), Rule::Assembly);
     trail.when(placed.iter().any(|vertex| is_clipped(draw, vertex)), Rule::Clipping);
-    let is_specular_flat = flat_shading && draw.state.blend.specular_enable && !trail.has(Quirk::SmoothSpecular);
+    let shows_specular = draw.state.blend.specular_enable || draw.programs.pixels_read(Semantic::SPECULAR);
+    let is_specular_flat = flat_shading && shows_specular && !trail.has(Quirk::SmoothSpecular);
+    let mut varyings = Vec::new();
+    if let (Some(of_pixels), Some(first)) = (&draw.programs.pixel_program, written.first()) {
+        let is_varying =
+            |&input: &Semantic| first.has(input) && ![Semantic::DIFFUSE, Semantic::SPECULAR].contains(&input);
+        varyings.extend(of_pixels.code.inputs().into_iter().filter(is_varying));
+    }
+    // Nothing says whether flat shading holds for further colours.
+    let varying = |input: Semantic, corners: [usize; 3], component: usize| {
+        let values = corners.map(|i| written[i].get(input)[component]);
+        if flat_shading && input.usage == Usage::Color { values.map(|value| value.or(values[0])) } else { values }
+    };
     let primitive = |corners: [usize; 3]| {
         let shaded = |is_flat| if is_flat { [colors[corners[0]]; 3] } else { corners.map(|i| colors[i]) };
         Primitive {
@@ -83,6 +101,7 @@ pub fn assemble<N: Number>(
             specular: from_fn(|channel| shaded(is_specular_flat).map(|corner| corner.specular[channel])),
             fog: fog.map(|fog| corners.map(|i| fog.values[i])),
             distances: fog.and_then(|fog| fog.distances.as_ref()).map(|distances| corners.map(|i| distances[i])),
+            varyings: varyings.iter().map(|&input| (input, from_fn(|i| varying(input, corners, i)))).collect(),
         }
     };
     primitives(draw).into_iter().map(primitive).collect()

@@ -1,11 +1,13 @@
 //! The diffuse and specular colours that leave the vertex stage.
 
 use super::lighting;
+use super::program::{self, Written};
 use super::trail::Trail;
 use super::transform::Placed;
 use crate::forks::Forks;
 use crate::number::Number;
 use crate::scene::{Argb, Draw, Vertex};
+use crate::shader::Semantic;
 
 const WHITE: Argb = Argb(0xffff_ffff);
 
@@ -16,7 +18,13 @@ pub struct Colors<N> {
 }
 
 /// The colours of each vertex.
-pub fn colors<N: Number>(draw: Draw, placed: &[Placed<N>], trail: &mut Trail, forks: &mut Forks) -> Vec<Colors<N>> {
+pub fn colors<N: Number>(
+    draw: Draw,
+    written: &[Written<N>],
+    placed: &[Placed<N>],
+    trail: &mut Trail,
+    forks: &mut Forks,
+) -> Vec<Colors<N>> {
     if draw.is_lit() {
         let lit = lighting::light(draw, placed, trail, forks);
         let mut hand_on =
@@ -25,6 +33,16 @@ pub fn colors<N: Number>(draw: Draw, placed: &[Placed<N>], trail: &mut Trail, fo
         return lit.map(|[diffuse, specular]| Colors { diffuse, specular }).collect();
     }
     let zero = N::new(0.0, trail.bounds.vertex);
+    if draw.programs.vertex_program.is_some() {
+        let mut color = |vertex: &Written<N>, output| {
+            vertex.get(output).map(|value| trail.handed_on(program::handed_on(draw, value)))
+        };
+        let colors = |vertex: &Written<N>| Colors {
+            diffuse: color(vertex, Semantic::DIFFUSE),
+            specular: if vertex.has(Semantic::SPECULAR) { color(vertex, Semantic::SPECULAR) } else { [zero; 4] },
+        };
+        return written.iter().map(colors).collect();
+    }
     let unlit = |vertex: &Vertex| {
         let specular = if draw.runs_vertex_shader() {
             vertex.o_d1.unwrap_or_default().map(|value| trail.handed_on(zero.like(value).saturate()))

@@ -1,10 +1,12 @@
 //! Which of a draw's primitives a pixel shows, and whether every rasteriser draws it.
 
 use super::assembly::primitives;
+use super::program;
 use super::raster::Raster;
 use super::trail::Trail;
 use super::transform::{self, Placed};
 use crate::bounds::{CLEARANCE, FP32, MULTISAMPLE_CLEARANCE};
+use crate::forks::Forks;
 use crate::scene::{Draw, FULL_DEPTH, Path, SceneError, Shape, require};
 use crate::{Scene, Setting};
 
@@ -143,5 +145,6 @@ impl Scene {
 }
 
 fn placed(draw: Draw) -> Vec<Placed<f32>> {
-    transform::place(draw, &mut Trail::new(&FP32, Setting::PLAIN))
+    let trail = &mut Trail::new(&FP32, Setting::PLAIN);
+    transform::place(draw, &program::run_on_vertices(draw, trail, &mut Forks::default()), trail)
 }

@@ -2,10 +2,12 @@
 
 use super::color::Colors;
 use super::curve::{note_formula, vertex_factor};
+use super::program::Written;
 use super::trail::Trail;
 use super::transform::Placed;
 use crate::number::Number;
 use crate::scene::{Draw, FULL_DEPTH, FogState, Shape, Transforms, Vertex};
+use crate::shader::Semantic;
 use crate::{Fog, FogMode, FogStage, Limitation, Quirk, Rule, Source};
 
 pub struct VertexFog<N> {
@@ -40,7 +42,13 @@ fn each<T, N>(items: &[T], value: impl FnMut(&T) -> N) -> Vec<N> {
 
 impl<N: Number> VertexFog<N> {
     /// `None` if the draw is not fogged.
-    pub fn new(draw: Draw, placed: &[Placed<N>], colors: &[Colors<N>], trail: &mut Trail) -> Option<Self> {
+    pub fn new(
+        draw: Draw,
+        written: &[Written<N>],
+        placed: &[Placed<N>],
+        colors: &[Colors<N>],
+        trail: &mut Trail,
+    ) -> Option<Self> {
         let (source, vertices) = (draw.source(), &draw.geometry.vertices);
         trail.meet(source.rule());
         let is_sprite = draw.state.raster.point_sprite && draw.shape() == Shape::Point;
@@ -52,11 +60,15 @@ impl<N: Number> VertexFog<N> {
             |value: fn(&Vertex) -> Option<f32>| each(vertices, |vertex| zero.like(value(vertex).unwrap_or(0.0)));
         let elements = vertices[0].fog_element.map(|_| given(|vertex| vertex.fog_element));
         let specular_alphas = || each(colors, |colors| colors.specular[3]);
+        let o_fogs = || match draw.programs.vertex_program {
+            Some(_) => each(written, |vertex| vertex.get(Semantic::FOG)[0].on(trail.bounds.vertex)),
+            None => given(|vertex| vertex.o_fog),
+        };
         let mut distances = None;
         let values = match source {
             Source::Disabled | Source::ShaderModel3 => return None,
             Source::Table(mode) => return Some(Self::table(draw, mode, placed, trail)),
-            Source::OFog => each(&given(|vertex| vertex.o_fog), |&o_fog| {
+            Source::OFog => each(&o_fogs(), |&o_fog| {
                 let clamped = if trail.has(Quirk::LateOFogClamp) { o_fog } else { o_fog.saturate() };
                 if trail.has(Quirk::ByteShaderFactor) { clamped.to_byte() } else { trail.handed_on(clamped) }
             }),
@@ -93,6 +105,7 @@ impl<N: Number> VertexFog<N> {
         let (transforms, depth_bias) = (&draw.state.transforms, draw.state.raster.depth_bias);
         let mut fog = draw.state.fog.formula(FogStage::Table, mode);
         let zero = N::new(0.0, trail.bounds.transform);
+        trail.when(draw.programs.programs().any(|program| program.code.writes(Semantic::DEPTH)), Rule::DepthOutput);
         let (values, measure) = if transforms.projection_never_set && trail.has(Quirk::UnsetProjectionOne) {
             (vec![zero.like(1.0); placed.len()], Measure::Space)
         } else if let Some(depth) = draw.programs.o_depth.filter(|_| trail.has(Quirk::WrittenDepth)) {
@@ -110,12 +123,11 @@ impl<N: Number> VertexFog<N> {
                 // Such a driver hands z over as it would a factor, so the same question about perspective comes up.
                 let measure = if trail.has(Quirk::AffineFactor) { Measure::Affine } else { Measure::Space };
                 let is_processed = draw.programs.process_vertices;
-                let z =
-                    |vertex: &Placed<N>| if is_processed { device_depth(draw, vertex, trail) } else { vertex.clip_z };
+                let z = |vertex: &Placed<N>| if is_processed { device_depth(draw, vertex) } else { vertex.clip_z };
                 (each(placed, z), measure)
             } else {
                 let bias = if is_biased(draw, trail) { zero.like(depth_bias) } else { zero };
-                (each(placed, |vertex| device_depth(draw, vertex, trail)), Measure::Screen { bias })
+                (each(placed, |vertex| device_depth(draw, vertex)), Measure::Screen { bias })
             }
         };
         let bias = if let Measure::Screen { bias } = measure { bias } else { zero };
@@ -134,9 +146,9 @@ impl<N: Number> VertexFog<N> {
 }
 
 /// A vertex's depth within the viewport's range. A pre-transformed vertex has it already.
-fn device_depth<N: Number>(draw: Draw, vertex: &Placed<N>, trail: &mut Trail) -> N {
+fn device_depth<N: Number>(draw: Draw, vertex: &Placed<N>) -> N {
     let range = draw.state.raster.depth_range;
-    if !trail.when(range != FULL_DEPTH, Rule::DepthRange) {
+    if range == FULL_DEPTH {
         return vertex.depth;
     }
     let [near, far] = range.map(|end| vertex.depth.like(end));

@@ -3,10 +3,12 @@
 use super::assembly::Primitive;
 use super::curve::table_factor;
 use super::factor::{Measure, TableFog};
+use super::program;
 use super::trail::Trail;
 use crate::bounds::{Bounds, FRAME_BLEND_STEPS};
 use crate::number::Number;
 use crate::scene::{AlphaBlend, BACKGROUND, BlendState, Draw, PixelShader, Programs, Shape};
+use crate::shader::Semantic;
 use crate::weights::Weights;
 use crate::{Encoding, Quirk, Quirks, Rule};
 
@@ -33,14 +35,9 @@ impl<'a, N: Number> PixelStage<'a, N> {
     /// Notes the rules, and asks about the quirks, that [`Self::shade`] will meet. It may rely on no others.
     pub fn new(draw: Draw<'a>, primitives: Vec<Primitive<N>>, table: Option<TableFog<N>>, trail: &mut Trail) -> Self {
         let BlendState { texture, specular_enable, alpha_blend, srgb_write } = draw.state.blend;
-        let Programs {
-            vertex_shader: _,
-            process_vertices: _,
-            software_processing: _,
-            pixel_shader,
-            show_specular_alpha,
-            o_depth: _,
-        } = *draw.programs;
+        #[rustfmt::skip]
+        let Programs { vertex_shader: _, vertex_program: _, process_vertices: _, software_processing: _, pixel_shader,
+            pixel_program: _, show_specular_alpha, o_depth: _ } = *draw.programs;
         let is_fogged = primitives[0].fog.is_some();
         let mut ask = |applies: bool, quirk| applies && trail.has(quirk);
         ask(true, Quirk::AffineColor);
@@ -74,7 +71,11 @@ impl<'a, N: Number> PixelStage<'a, N> {
         };
 
         let mut unfogged = primitive.diffuse.map(input);
-        if let Some(texel) = self.texture {
+        if let Some(program) = &self.draw.programs.pixel_program {
+            let colors = [unfogged, primitive.specular.map(input)];
+            let input = |semantic| self.program_input(primitive, colors, &corrected, semantic);
+            unfogged = program::run_on_pixel(program, input, self.texture, self.bounds.pixel);
+        } else if let Some(texel) = self.texture {
             unfogged = std::array::from_fn(|channel| unfogged[channel] * texel[channel]);
         }
         if self.draw.programs.show_specular_alpha {
@@ -102,6 +103,19 @@ impl<'a, N: Number> PixelStage<'a, N> {
             color = color.map(|value| value.give_or_take(self.bounds.combiner));
         }
         Shaded { distance, factor, unfogged, color: self.blend_with_target(color) }
+    }
+
+    /// What no vertex shader has written may be anything.
+    fn program_input(&self, primitive: &Primitive<N>, colors: [[N; 4]; 2], at: &Weights, input: Semantic) -> [N; 4] {
+        let unknown = N::new(f32::NAN, self.bounds.pixel);
+        if input == Semantic::DIFFUSE || input == Semantic::SPECULAR {
+            let known = program::known_colors(self.draw, input);
+            return std::array::from_fn(|i| if known[i] { colors[usize::from(input.index)][i] } else { unknown });
+        }
+        match primitive.varyings.iter().find(|(semantic, _)| *semantic == input) {
+            Some((_, components)) => components.map(|corners| N::interpolate(corners, at).on(self.bounds.pixel)),
+            None => [unknown; 4],
+        }
     }
 
     /// The distance, if there is one, and the factor, if there is fog.

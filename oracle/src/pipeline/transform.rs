@@ -2,10 +2,12 @@
 
 use std::array::from_fn;
 
+use super::program::Written;
 use super::trail::Trail;
 use crate::bounds::{EYE_W_ERROR, Unit};
 use crate::number::Number;
 use crate::scene::{self, Draw, IDENTITY, Rect, Transforms, Vertex, VertexType};
+use crate::shader::Semantic;
 use crate::{Quirk, Rule};
 
 pub type Vector<N> = [N; 3];
@@ -124,7 +126,7 @@ pub fn tweened<N: Number>(draw: Draw, first: [f32; 3], second: Option<[f32; 3]>,
     }
 }
 
-pub fn place<N: Number>(draw: Draw, trail: &mut Trail) -> Vec<Placed<N>> {
+pub fn place<N: Number>(draw: Draw, written: &[Written<N>], trail: &mut Trail) -> Vec<Placed<N>> {
     #[rustfmt::skip]
     let transforms @ &Transforms { world: _, second_world, more_worlds: _, tween_factor, view, projection,
         projection_never_set: _ } = &draw.state.transforms;
@@ -138,6 +140,10 @@ pub fn place<N: Number>(draw: Draw, trail: &mut Trail) -> Vec<Placed<N>> {
         let as_placed =
             |eye @ [x, y, z, rhw]: [N; 4]| Placed { eye, screen: [x, y], depth: z, clip_z: z, w: rhw.recip(), rhw };
         return vertices.map(given).map(as_placed).collect();
+    }
+    if draw.programs.vertex_program.is_some() {
+        let positions = written.iter().map(|vertex| vertex.get(Semantic::POSITION));
+        return positions.map(|clip| project(viewport, clip, clip)).collect();
     }
     if draw.programs.vertex_shader.is_some() {
         return vertices.map(given).map(|clip| project(viewport, clip, clip)).collect();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::file_form::hex_word;
+use crate::file_form::hex_word;
 
 /// What the target holds before a scene is drawn. Every format stores it exactly.
 pub const BACKGROUND: Argb = Argb(0x00ff_00ff);

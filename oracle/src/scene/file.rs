@@ -4,8 +4,9 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::file_form::{self, is_default};
 use super::*;
+use crate::file_form::{self, is_default};
+use crate::shader::{Model, Program};
 use crate::{Member, TargetFormat};
 
 #[serde_with::apply(Option => #[serde(skip_serializing_if = "Option::is_none")], Matrix => #[serde(with = "file_form", skip_serializing_if = "is_identity")])]
@@ -68,6 +69,8 @@ struct FlatScene {
     software_processing: bool,
     #[serde(skip_serializing_if = "is_default")]
     route: Vec<Path>,
+    vertex_program: Option<Program>,
+    pixel_program: Option<Program>,
 }
 
 /// Two paths have a key of their own, which every backend knows.
@@ -123,8 +126,15 @@ convert! {
         projection_never_set, fog, lighting, specular_enable, flat_shading, z_enable, depth_bias, clipping,
         vertex_shader, pixel_shader, show_specular_alpha, o_depth, texture, alpha_blend, srgb_write, point_sprite,
         second_target, process_vertices, set_by, indices, more_worlds, tween_factor, fill_mode, depth_range,
-        software_processing, route,
+        software_processing, route, vertex_program, pixel_program,
     } then {
+        let (mut vertex_shader, mut pixel_shader) = (vertex_shader, pixel_shader);
+        for program in vertex_program.iter().chain(&pixel_program) {
+            match program.code.model() {
+                Model::Vertex(model) => _ = vertex_shader.get_or_insert(model),
+                Model::Pixel(model) => _ = pixel_shader.get_or_insert(model),
+            }
+        }
         let topology = topology.unwrap_or(Topology::usual(vertices.len()));
         let block = SET_BY.into_iter().find(|&(key, _)| key == set_by);
         let route = route.into_iter().chain(block.map(|(_, path)| path)).collect();
@@ -136,7 +146,8 @@ convert! {
             blend: BlendState { texture, specular_enable, alpha_blend, srgb_write },
         },
         programs: Programs {
-            vertex_shader, process_vertices, software_processing, pixel_shader, show_specular_alpha, o_depth,
+            vertex_shader, vertex_program, process_vertices, software_processing, pixel_shader, pixel_program,
+            show_specular_alpha, o_depth,
         },
         geometry: Geometry { topology, vertex_type, vertices, indices },
         route,

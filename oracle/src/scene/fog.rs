@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::Argb;
-use super::file_form::{self, is_default};
+use crate::file_form::{self, is_default};
 use crate::{Fog, FogMode, FogStage};
 
 /// The fog render states.

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{Argb, file_form};
+use super::Argb;
+use crate::file_form;
+use crate::shader::{Semantic, Usage};
 
 /// Primitives, never culled. Where they overlap, the later one is seen.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -147,6 +149,9 @@ pub struct Vertex {
     pub second_position: Option<[f32; 3]>,
     #[serde(with = "file_form")]
     pub second_normal: Option<[f32; 3]>,
+    /// The first set of texture coordinates, for a vertex program.
+    #[serde(with = "file_form")]
+    pub texcoord: Option<[f32; 4]>,
     /// A `D3DDECLUSAGE_FOG` element.
     #[serde(with = "file_form")]
     pub fog_element: Option<f32>,
@@ -163,4 +168,27 @@ impl Vertex {
     pub fn weights(&self) -> impl Iterator<Item = f32> {
         [self.weight, self.second_weight, self.third_weight].into_iter().flatten()
     }
+
+    /// The element that a shader declares by `semantic`, if the vertex has it.
+    pub(crate) fn element(&self, Semantic { usage, index }: Semantic) -> Option<[f32; 4]> {
+        let widened = |given: &[f32]| std::array::from_fn(|i| *given.get(i).unwrap_or(&MISSING_INPUT[i]));
+        let color = |color: Argb| color.rgba().map(|byte| f32::from(byte) / 255.0);
+        let [x, y, z] = self.position;
+        match (usage, index) {
+            (Usage::Position, 0) => Some([x, y, z, self.w]),
+            (Usage::Position, 1) => self.second_position.map(|position| widened(&position)),
+            (Usage::Normal, 0) => self.normal.map(|normal| widened(&normal)),
+            (Usage::Normal, 1) => self.second_normal.map(|normal| widened(&normal)),
+            (Usage::Color, 0) => self.diffuse.map(color),
+            (Usage::Color, 1) => self.specular.map(color),
+            (Usage::BlendWeight, 0) => self.weight.map(|_| widened(&Vec::from_iter(self.weights()))),
+            (Usage::BlendIndices, 0) => self.indices.map(|indices| indices.map(f32::from)),
+            (Usage::TexCoord, 0) => self.texcoord,
+            (Usage::Fog, 0) => self.fog_element.map(|fog| widened(&[fog])),
+            _ => None,
+        }
+    }
 }
+
+/// What a vertex program is given for an input that the scene's vertices lack.
+pub const MISSING_INPUT: [f32; 4] = [0.0, 0.0, 0.0, 1.0];

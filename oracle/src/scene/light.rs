@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::file_form::{self, is_default};
 use super::{Argb, Vertex};
+use crate::file_form::{self, is_default};
 use crate::{Attenuation, Spot};
 
 /// The lighting render states, the lights and the material.

@@ -2,6 +2,7 @@
 
 use super::{FillMode, IDENTITY, Path, PixelShader, Programs, Scene, Shape, Vertex, VertexShader, VertexType};
 use crate::TargetFormat;
+use crate::shader::{ConstantError, Model, Semantic};
 
 /// The largest width and height of a target.
 pub const MAX_TARGET_SIZE: u32 = 4096;
@@ -12,25 +13,53 @@ const MAX_VERTICES: usize = 256;
 const MAX_INDICES: usize = 1024;
 /// Each sample is held against each primitive, so this limits their product.
 const MAX_SAMPLES_TIMES_PRIMITIVES: usize = 1 << 22;
+/// The most samples under a pixel program, which runs for each.
+const MAX_PROGRAM_SAMPLES: usize = 1 << 14;
 /// The most lights that a scene may enable.
 const MAX_LIGHTS: usize = 32;
 
 /// Why a scene can't be drawn or judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{}", .0.map_or(String::new(), |path| format!("the path {} needs ", path.name)), .1)]
-pub struct SceneError(Option<Path>, &'static str);
+#[error(transparent)]
+pub struct SceneError(Problem);
 
-fn elements(vertex: &Vertex) -> [bool; 12] {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+enum Problem {
+    #[error("{0}")]
+    Broken(&'static str),
+    #[error("the path {} needs {need}", path.name)]
+    Obstacle { path: Path, need: &'static str },
+    #[error("{0}, which is among the constants")]
+    Constant(ConstantError),
+    #[error("the pixel_program declares {0}, which in model 3 a vertex_program must write")]
+    Unlinked(Semantic),
+}
+
+fn elements(vertex: &Vertex) -> [bool; 13] {
     #[rustfmt::skip]
     let Vertex { position: _, w: _, normal, diffuse, specular, weight, second_weight, third_weight, indices,
-        second_position, second_normal, fog_element, o_fog, o_d1 } = vertex;
+        second_position, second_normal, texcoord, fog_element, o_fog, o_d1 } = vertex;
     let [a, b, c] = [normal, second_position, second_normal].map(Option::is_some);
     let [d, e, f, g, h] = [weight, second_weight, third_weight, fog_element, o_fog].map(Option::is_some);
-    [a, b, c, d, e, f, g, h, diffuse.is_some(), specular.is_some(), indices.is_some(), o_d1.is_some()]
+    [
+        a,
+        b,
+        c,
+        d,
+        e,
+        f,
+        g,
+        h,
+        diffuse.is_some(),
+        specular.is_some(),
+        indices.is_some(),
+        texcoord.is_some(),
+        o_d1.is_some(),
+    ]
 }
 
 pub(crate) fn require(holds: bool, message: &'static str) -> Result<(), SceneError> {
-    if holds { Ok(()) } else { Err(SceneError(None, message)) }
+    if holds { Ok(()) } else { Err(SceneError(Problem::Broken(message))) }
 }
 
 impl Scene {
@@ -39,9 +68,11 @@ impl Scene {
         self.validate_place()?;
         self.validate_primitives()?;
         self.validate_vertices()?;
+        self.validate_programs()?;
         self.validate_blending()?;
         self.validate_pixel_stage()?;
-        let obstacle = self.route.iter().find_map(|path| Some(SceneError(Some(path), path.obstacle(self)?)));
+        let obstacle =
+            self.route.iter().find_map(|path| Some(SceneError(Problem::Obstacle { path, need: path.obstacle(self)? })));
         obstacle.map_or(Ok(()), Err)
     }
 
@@ -83,6 +114,10 @@ impl Scene {
         require(is_in_order, "second_weight needs weight, and third_weight needs second_weight")?;
         require(transforms.second_world.is_some() || worlds == 1, "more_worlds needs second_world")?;
         require(worlds <= 4, "a scene has at most four world matrices")?;
+        if self.programs.vertex_program.is_some() {
+            let is_fixed = worlds > 1 || transforms.tween_factor.is_some() || self.programs.process_vertices;
+            return require(!is_fixed, "second_world, tween_factor and process_vertices need no vertex_program");
+        }
         if first.indices.is_none() {
             require(weights + 1 == worlds, "weight and second_world go together, and each further weight and matrix")?;
         }
@@ -113,6 +148,41 @@ impl Scene {
         let has_projection = transforms.projection != IDENTITY;
         require(!(transforms.projection_never_set && has_projection), "projection_never_set allows no projection")?;
         require(self.state.lighting.lights.len() <= MAX_LIGHTS, "a scene has at most 32 lights")
+    }
+
+    fn validate_programs(&self) -> Result<(), SceneError> {
+        let (programs, vertex) = (&self.programs, &self.geometry.vertices[0]);
+        for program in programs.programs() {
+            program.check().map_err(|error| SceneError(Problem::Constant(error)))?;
+        }
+        require(vertex.texcoord.is_none() || programs.vertex_program.is_some(), "texcoord needs a vertex_program")?;
+        if let Some(program) = &programs.vertex_program {
+            let is_of_model = programs.vertex_shader.map(Model::Vertex) == Some(program.code.model());
+            require(is_of_model, "a vertex_program must be a vertex shader, of the model that vertex_shader names")?;
+            require(
+                self.geometry.vertex_type != VertexType::XyzRhw,
+                "xyzrhw vertices would bypass the vertex_program",
+            )?;
+            require(vertex.o_fog.is_none() && vertex.o_d1.is_none(), "a vertex_program takes no o_fog or o_d1")?;
+        }
+        let Some(program) = &programs.pixel_program else { return Ok(()) };
+        let is_of_model = programs.pixel_shader.map(Model::Pixel) == Some(program.code.model());
+        require(is_of_model, "a pixel_program must be a pixel shader, of the model that pixel_shader names")?;
+        let has_extras = programs.show_specular_alpha || programs.o_depth.is_some() || self.state.second_target;
+        require(!has_extras, "show_specular_alpha, o_depth and second_target need no pixel_program")?;
+        let has_texels = program.code.samplers().is_empty() || self.state.blend.texture.is_some();
+        require(has_texels, "the pixel_program fetches from a texture: set texture to the colour that it gets")?;
+        require(self.sample_area().area() <= MAX_PROGRAM_SAMPLES, "a pixel_program allows at most 16,384 samples")?;
+        let is_written = |&input: &Semantic| match &programs.vertex_program {
+            Some(of_vertices) => of_vertices.code.writes(input),
+            None => input == Semantic::DIFFUSE,
+        };
+        match program.code.inputs().into_iter().find(|input| !is_written(input)) {
+            Some(input) if programs.pixel_shader == Some(PixelShader::Ps30) => {
+                Err(SceneError(Problem::Unlinked(input)))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn validate_pixel_stage(&self) -> Result<(), SceneError> {

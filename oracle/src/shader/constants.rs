@@ -7,7 +7,7 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::file_form::Floats;
+use crate::file_form::Floats;
 
 /// Constants by their registers' numbers. The others are 0. A file holds them as one object:
 /// `{"c0": [1, 0, 0, 0], "i0": [4, 0, 1, 0], "b1": true}`.

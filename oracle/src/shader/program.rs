@@ -26,7 +26,7 @@ pub struct Program {
 }
 
 /// A constant is set that the shader's version does not have.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{version} has no register {register}")]
 pub struct ConstantError {
     /// The shader's version.

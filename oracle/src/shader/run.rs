@@ -125,7 +125,7 @@ impl<'a, N: Number> Machine<'a, N> {
     }
 
     fn undefined(&self, problem: &'static str) -> Undefined {
-        Undefined::new(if self.version.is_pixel() { "pixel_shader" } else { "vertex_shader" }, problem)
+        Undefined::new(if self.version.is_pixel() { "pixel_program" } else { "vertex_program" }, problem)
     }
 
     /// Executes the instruction at `at`, and gives the place of the next one.

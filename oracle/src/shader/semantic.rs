@@ -32,7 +32,15 @@ pub struct Semantic {
     pub index: u8,
 }
 
+#[expect(missing_docs, reason = "the names say it all")]
 impl Semantic {
+    pub const POSITION: Self = Self { usage: Usage::Position, index: 0 };
+    pub const DIFFUSE: Self = Self { usage: Usage::Color, index: 0 };
+    pub const SPECULAR: Self = Self { usage: Usage::Color, index: 1 };
+    pub const FOG: Self = Self { usage: Usage::Fog, index: 0 };
+    pub const POINT_SIZE: Self = Self { usage: Usage::PSize, index: 0 };
+    pub const DEPTH: Self = Self { usage: Usage::Depth, index: 0 };
+
     /// Reads a name such as `normal` or `texcoord1`.
     pub fn parse(text: &str) -> Option<Self> {
         let name = text.trim_end_matches(|letter: char| letter.is_ascii_digit());

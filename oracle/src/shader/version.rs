@@ -2,7 +2,26 @@
 
 use std::fmt;
 
-use crate::scene::{PixelShader, VertexShader};
+crate::named! {
+    /// A vertex shader model.
+    #[expect(missing_docs, reason = "the names say it all")]
+    pub enum VertexShader {
+        Vs11 = "vs_1_1",
+        Vs20 = "vs_2_0",
+        Vs30 = "vs_3_0",
+    }
+}
+
+crate::named! {
+    /// A pixel shader model.
+    #[expect(missing_docs, reason = "the names say it all")]
+    pub enum PixelShader {
+        Ps11 = "ps_1_1",
+        Ps14 = "ps_1_4",
+        Ps20 = "ps_2_0",
+        Ps30 = "ps_3_0",
+    }
+}
 
 /// What a device must be capable of to run a shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

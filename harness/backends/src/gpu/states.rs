@@ -154,6 +154,8 @@ fn switches(scene: &Scene) -> u32 {
         scene.state.raster;
     let BlendState { texture: _, specular_enable, alpha_blend, srgb_write } = scene.state.blend;
     let Programs {
+        vertex_program: _,
+        pixel_program: _,
         vertex_shader: _,
         process_vertices,
         software_processing: _,
@@ -187,7 +189,7 @@ fn switches(scene: &Scene) -> u32 {
 fn vertex(scene: &Scene, input: &scene::Vertex) -> Vertex {
     #[rustfmt::skip]
     let scene::Vertex { position: [x, y, z], w, normal, diffuse, specular, weight, second_weight: _, third_weight: _,
-        indices: _, second_position: _, second_normal: _, fog_element: _, o_fog, o_d1 } = *input;
+        indices: _, second_position: _, second_normal: _, texcoord: _, fog_element: _, o_fog, o_d1 } = *input;
     let (specular, o_fog) = if runs_vertex_shader(scene) {
         (o_d1.unwrap_or_default(), o_fog)
     } else {

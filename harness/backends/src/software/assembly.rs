@@ -4,8 +4,8 @@ use fogcheck_oracle::Scene;
 use fogcheck_oracle::scene::{FillMode, Geometry, PixelShader, RasterState, Shape, State, Topology};
 
 use super::primitive::Primitive;
-use super::vertex::Output;
-use super::{Draw, Driver, Fault};
+use super::vertex::{Output, fetch};
+use super::{Draw, Driver, Fault, shader};
 
 impl Driver {
     /// Runs the vertex stage for the scene at `index` of a sequence.
@@ -19,7 +19,17 @@ impl Driver {
         let RasterState { flat_shading, z_enable: _, depth_bias: _, clipping: _, point_sprite: _, fill_mode,
             depth_range: _ } = *raster;
         let Geometry { topology, vertex_type: _, vertices, indices } = &scene.geometry;
-        let mut shaded: Vec<_> = vertices.iter().map(|vertex| self.shade_vertex(&scene, vertex, fogging)).collect();
+        let (mut shaded, mut outputs) = (Vec::with_capacity(vertices.len()), Vec::new());
+        for (index, vertex) in vertices.iter().enumerate() {
+            let output = match &scene.programs.vertex_program {
+                Some(program) => {
+                    let written = outputs.push_mut(shader::run(program, |input| fetch(vertex, input), [0.0; 4]));
+                    self.take_outputs(&scene, written, fogging)
+                }
+                None => self.shade_vertex(&scene, vertex, fogging),
+            };
+            shaded.push(Output { index, ..output });
+        }
         if self.has(Fault::HalfPixelOff) {
             shaded.iter_mut().for_each(|vertex| (vertex.x, vertex.y) = (vertex.x - 0.5, vertex.y - 0.5));
         }
@@ -38,7 +48,7 @@ impl Driver {
         if fill_mode != FillMode::Solid {
             primitives = primitives.into_iter().flat_map(outline).collect();
         }
-        Draw { driver: self, scene, fogging, primitives }
+        Draw { driver: self, scene, fogging, primitives, outputs }
     }
 
     fn flatten(&self, corners: &mut [Output; 3], topology: Topology) {

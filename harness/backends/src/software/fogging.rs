@@ -1,6 +1,7 @@
 //! The choice of how a draw is fogged: where the factor comes from, and which distance is measured.
 
 use fogcheck_oracle::scene::{FogState, Matrix, PixelShader, VertexType};
+use fogcheck_oracle::shader::Semantic;
 use fogcheck_oracle::{Fog, FogMode, FogStage, Quirk, Scene};
 
 use super::{Driver, Fault};
@@ -53,8 +54,10 @@ impl Driver {
         }
         let is_fixed = scene.is_fixed_function();
         let vertex_mode = vertex_mode.filter(|_| is_fixed);
-        let writes_o_fog =
-            scene.geometry.vertices[0].o_fog.is_some() && scene.geometry.vertex_type != VertexType::XyzRhw;
+        let writes_o_fog = match &scene.programs.vertex_program {
+            Some(program) => program.code.writes(Semantic::FOG),
+            None => scene.geometry.vertices[0].o_fog.is_some() && scene.geometry.vertex_type != VertexType::XyzRhw,
+        };
         let loses_table = || {
             (vertex_mode.is_some() && self.has(Fault::VertexBeatsTable))
                 || (writes_o_fog && self.has(Fault::OFogBeatsTable))

@@ -4,11 +4,13 @@ use std::array::from_fn;
 use std::borrow::Cow;
 
 use fogcheck_oracle::scene::{AlphaBlend, BACKGROUND, BlendState, PixelShader, Shape, VertexType};
+use fogcheck_oracle::shader::Semantic;
 use fogcheck_oracle::{Encoding, FogStage, Pixel, Quirk, Scene, TargetFormat};
 
 use super::fogging::{Depth, Fogging};
 use super::math::{Vec3, Vec4, floats, mix, saturate, to_byte};
 use super::primitive::Primitive;
+use super::shader::{self, Outputs};
 use super::{Driver, Fault};
 
 /// A scene whose vertices have been shaded.
@@ -17,6 +19,8 @@ pub struct Draw<'a> {
     pub(super) scene: Cow<'a, Scene>,
     pub(super) fogging: Fogging,
     pub(super) primitives: Vec<Primitive>,
+    /// What a vertex program wrote for each vertex.
+    pub(super) outputs: Vec<Outputs>,
 }
 
 impl Draw<'_> {
@@ -87,7 +91,15 @@ impl Draw<'_> {
         let shares = shares_unless(Quirk::AffineColor);
         let mut color: Vec4 = from_fn(|i| primitive.interpolate(shares, |corner| corner.diffuse[i]));
         let specular = |i: usize| primitive.interpolate(shares, |corner| corner.specular[i]);
-        if let Some(texel) = texture.map(floats) {
+        if let Some(program) = &scene.programs.pixel_program {
+            let input = |input| match input {
+                Semantic::DIFFUSE => color,
+                Semantic::SPECULAR => from_fn(specular),
+                _ => from_fn(|i| primitive.interpolate(in_space, |corner| self.written(corner.index, input)[i])),
+            };
+            color = shader::run(program, input, texture.map_or([0.0; 4], floats))[&Semantic::DIFFUSE];
+            color = if program.code.version().is_ps_1_x() { color.map(saturate) } else { color };
+        } else if let Some(texel) = texture.map(floats) {
             color = if driver.has(Fault::FogBeforeTexture) { fog(color) } else { color };
             color = from_fn(|i| color[i] * texel[i]);
         }
@@ -117,6 +129,10 @@ impl Draw<'_> {
             (0..3).for_each(|i| color[i] = encode(color[i]));
         }
         color
+    }
+
+    fn written(&self, vertex: usize, output: Semantic) -> Vec4 {
+        self.outputs.get(vertex).and_then(|outputs| outputs.get(&output)).copied().unwrap_or_default()
     }
 
     fn factor(&self, primitive: &Primitive, on_screen: Vec3, fog_shares: Vec3, rhw: f32) -> Option<f32> {

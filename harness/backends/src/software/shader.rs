@@ -15,7 +15,9 @@ use super::math::{Vec4, saturate};
 const A0: Register = Register { kind: RegisterKind::Address, index: 0 };
 
 /// Each output that the shader has an instruction for. What the run leaves unwritten is 0, and a scalar is in x.
-pub fn run(program: &Program, input: impl Fn(Semantic) -> [f32; 4], texel: [f32; 4]) -> BTreeMap<Semantic, [f32; 4]> {
+pub type Outputs = BTreeMap<Semantic, Vec4>;
+
+pub fn run(program: &Program, input: impl Fn(Semantic) -> [f32; 4], texel: [f32; 4]) -> Outputs {
     let version = program.code.version();
     let mut unit = Unit { program, version, texel, registers: BTreeMap::new(), loops: Vec::new(), calls: Vec::new() };
     for (&semantic, binding) in program.code.input_bindings() {

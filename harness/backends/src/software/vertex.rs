@@ -3,10 +3,12 @@
 use std::array::from_fn;
 
 use fogcheck_oracle::scene::{IDENTITY, Matrix, Transforms, Vertex, VertexType};
+use fogcheck_oracle::shader::{Semantic, Usage};
 use fogcheck_oracle::{FogMode, FogStage, Quirk, Scene};
 
 use super::fogging::{Fogging, Measure};
 use super::math::{self, Vec3, Vec4, dot, floats, mix, product, saturate, times, to_byte, with_w, xyz};
+use super::shader::Outputs;
 use super::{Driver, Fault};
 
 /// What leaves the vertex stage.
@@ -20,13 +22,15 @@ pub struct Output {
     pub specular: Vec4,
     /// A factor or a distance, as [`Fogging`] says.
     pub fog: f32,
+    /// Which of the scene's vertices it is.
+    pub index: usize,
 }
 
 impl Driver {
     pub(super) fn shade_vertex(&self, scene: &Scene, vertex: &Vertex, fogging: Fogging) -> Output {
         #[rustfmt::skip]
         let Vertex { position, w, normal: _, diffuse, specular, weight: _, second_weight: _, third_weight: _, indices: _,
-            second_position: _, second_normal: _, fog_element: _, o_fog: _, o_d1 } = *vertex;
+            second_position: _, second_normal: _, texcoord: _, fog_element: _, o_fog: _, o_d1 } = *vertex;
         let given = with_w(position, w);
         let (diffuse, specular) = (diffuse.map_or([1.0; 4], floats), specular.map_or([0.0; 4], floats));
         if scene.geometry.vertex_type == VertexType::XyzRhw {
@@ -37,7 +41,7 @@ impl Driver {
                 (_, Some(mode)) if self.has(Fault::RhwVertexFormula) => self.vertex_factor(scene, mode, depth),
                 _ => self.specular_factor(vertex),
             };
-            Output { x, y, depth, rhw, diffuse, specular, fog }
+            Output { x, y, depth, rhw, diffuse, specular, fog, index: 0 }
         } else if scene.programs.vertex_shader.is_some() {
             let specular = o_d1.unwrap_or_default().map(saturate);
             let fog = if let Fogging::Distance(..) = fogging { given[2] } else { self.shader_factor(scene, vertex) };
@@ -45,6 +49,17 @@ impl Driver {
         } else {
             self.fixed_function(scene, vertex, [diffuse, specular], fogging)
         }
+    }
+
+    /// The same for a vertex that a program has shaded.
+    pub(super) fn take_outputs(&self, scene: &Scene, outputs: &Outputs, fogging: Fogging) -> Output {
+        let get = |output| outputs.get(&output).copied();
+        let clip = get(Semantic::POSITION).unwrap_or_default();
+        let written =
+            Vertex { o_fog: get(Semantic::FOG).map(|fog| fog[0]), o_d1: get(Semantic::SPECULAR), ..Vertex::default() };
+        let fog = if let Fogging::Distance(..) = fogging { clip[2] } else { self.shader_factor(scene, &written) };
+        let colors = [Semantic::DIFFUSE, Semantic::SPECULAR].map(|color| get(color).unwrap_or_default().map(saturate));
+        project(scene, clip, colors, fog)
     }
 
     fn fixed_function(&self, scene: &Scene, vertex: &Vertex, unlit: [Vec4; 2], fogging: Fogging) -> Output {
@@ -168,6 +183,26 @@ impl Driver {
     }
 }
 
+/// What the input assembler hands a vertex program.
+pub fn fetch(vertex: &Vertex, input: Semantic) -> Vec4 {
+    let point = |given: Option<Vec3>| given.map(|given| with_w(given, 1.0));
+    let weights = [vertex.weight, vertex.second_weight, vertex.third_weight].map(Option::unwrap_or_default);
+    let element = match (input.usage, input.index) {
+        (Usage::Position, 0) => Some(with_w(vertex.position, vertex.w)),
+        (Usage::Position, 1) => point(vertex.second_position),
+        (Usage::Normal, 0) => point(vertex.normal),
+        (Usage::Normal, 1) => point(vertex.second_normal),
+        (Usage::BlendWeight, 0) => point(Some(weights)),
+        (Usage::BlendIndices, 0) => vertex.indices.map(|indices| indices.map(f32::from)),
+        (Usage::Color, 0) => vertex.diffuse.map(floats),
+        (Usage::Color, 1) => vertex.specular.map(floats),
+        (Usage::TexCoord, 0) => vertex.texcoord,
+        (Usage::Fog, 0) => point(vertex.fog_element.map(|fog| [fog, 0.0, 0.0])),
+        _ => None,
+    };
+    element.unwrap_or([0.0, 0.0, 0.0, 1.0])
+}
+
 fn project(scene: &Scene, [x, y, z, w]: Vec4, [diffuse, specular]: [Vec4; 2], fog: f32) -> Output {
     let (rhw, viewport) = (1.0 / w, scene.state.viewport);
     Output {
@@ -178,5 +213,6 @@ fn project(scene: &Scene, [x, y, z, w]: Vec4, [diffuse, specular]: [Vec4; 2], fo
         diffuse,
         specular,
         fog,
+        index: 0,
     }
 }

@@ -2,6 +2,7 @@
 
 use fogcheck_oracle::Scene;
 use fogcheck_oracle::scene::{Argb, FillMode, IDENTITY, Matrix, Path};
+use fogcheck_oracle::shader::{Model, Program};
 
 use super::inventory::*;
 use super::states::{MODULATE, RenderState, SETUP, WORLDS, named, transform};
@@ -28,6 +29,40 @@ pub fn extras(scene: &Scene) -> Vec<Command> {
     ];
     commands.extend(render(states.into_iter().flatten()));
     commands.extend(scene.programs.o_depth.map(|z| Command::Constant(Bank::PixelFloats, 1, [Value::float(z); 4])));
+    for program in scene.programs.programs() {
+        commands.extend(constants(program));
+        let samplers = program.code.samplers().into_iter();
+        commands
+            .extend(samplers.map(|sampler| Command::Texture(sampler, scene.state.blend.texture.map(Texture::Plane))));
+    }
+    commands
+}
+
+/// Those that the program sets, and a 0 for each other one that it reads.
+fn constants(program: &Program) -> Vec<Command> {
+    let (mut read, set) = (program.constants_read(), &program.constants);
+    read.floats.extend(set.floats.keys());
+    read.ints.extend(set.ints.keys());
+    read.bools.extend(set.bools.keys());
+    let [floats, ints, bools] = match program.code.model() {
+        Model::Vertex(_) => [Bank::VertexFloats, Bank::VertexInts, Bank::VertexBools],
+        Model::Pixel(_) => [Bank::PixelFloats, Bank::PixelInts, Bank::PixelBools],
+    };
+    let mut commands = Vec::new();
+    for number in read.floats {
+        commands.push(Command::Constant(
+            floats,
+            number,
+            set.floats.get(&number).unwrap_or(&[0.0; 4]).map(Value::float),
+        ));
+    }
+    for number in read.ints {
+        commands.push(Command::Constant(ints, number, set.ints.get(&number).unwrap_or(&[0; 4]).map(Value::Signed)));
+    }
+    for number in read.bools {
+        let is_true = set.bools.get(&number) == Some(&true);
+        commands.push(Command::Constant(bools, number, [Value::Signed(is_true.into()); 4]));
+    }
     commands
 }
 

@@ -93,7 +93,7 @@ impl Recorder {
         let plain = plain.into_iter().chain(["GetCreationParameters", "GetCurrentTexturePalette"]);
         self.ask(plain.map(|name| Method(name, vec![Scratch])));
         let numbered = ["GetLight", "GetLightEnable", "GetClipPlane", "GetStreamSourceFreq", "GetDisplayMode"];
-        let numbered = numbered.into_iter().chain(["GetRasterStatus", "GetGammaRamp", "GetPaletteEntries"]);
+        let numbered = numbered.into_iter().chain(["GetGammaRamp", "GetPaletteEntries"]);
         self.ask(numbered.map(|name| Method(name, vec![0.into(), Scratch])));
         let of_vertices = ["GetVertexShaderConstantF", "GetVertexShaderConstantI", "GetVertexShaderConstantB"];
         let of_pixels = ["GetPixelShaderConstantF", "GetPixelShaderConstantI", "GetPixelShaderConstantB"];

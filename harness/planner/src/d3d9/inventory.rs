@@ -45,12 +45,13 @@ pub enum Omission {
 
 use Omission::{Gap, Harmless};
 
-pub const OMISSIONS: [(&[&str], Omission); 7] = [
+pub const OMISSIONS: [(&[&str], Omission); 8] = [
     (
         &["QueryInterface", "AddRef", "Release", "GetDevice"],
         Harmless("They hand out or count references, and set no state."),
     ),
     (&["GetNPatchMode"], Harmless("It returns a number, and sets no state.")),
+    (&["GetRasterStatus"], Harmless("It asks the monitor for its scan line, and sets no state.")),
     (&["SetCursorProperties", "SetCursorPosition"], Harmless("The cursor is drawn over the screen, not on a target.")),
     (&["SetGammaRamp"], Harmless("The ramp acts between the front buffer and the screen.")),
     (&["GetFrontBufferData"], Harmless("It copies the screen, and sets no state.")),

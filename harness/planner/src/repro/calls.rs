@@ -1,7 +1,9 @@
 //! The probe's calls as C statements.
 
+use fogcheck_oracle::shader::Line;
+
 use super::literal::{self, float, group};
-use crate::{Argument, Call, Data, Instruction, Interface, Method, Object, Stream, Value};
+use crate::{Argument, Call, Data, Interface, Method, Object, Stream, Value};
 
 pub fn statement(call: &Call) -> String {
     let mut definitions = Vec::new();
@@ -97,7 +99,7 @@ fn definition(data: &Data) -> String {
             nested("D3DVERTEXELEMENT9 data[] = {", elements.chain(["D3DDECL_END()".into()]), "};")
         }
         Data::Code(instructions) => {
-            let lines = instructions.iter().map(|Instruction { text, tokens }| {
+            let lines = instructions.iter().map(|Line { text, tokens }| {
                 let tokens: String = tokens.iter().map(|token| format!("{token:#010x}, ")).collect();
                 format!("{tokens:48}/* {text} */")
             });
@@ -124,7 +126,7 @@ fn c_type(value: Value) -> &'static str {
 fn vertices(stream: &Stream) -> String {
     let first = stream.vertices().next().unwrap_or_default();
     let members = stream.members.iter().enumerate().map(|(index, (name, values))| {
-        let name = if name.is_empty() { format!("gap{index}") } else { name.to_string() };
+        let name = if name.is_empty() { format!("other{index}") } else { name.to_string() };
         let length = if values.len() == 1 { String::new() } else { format!("[{}]", values.len()) };
         format!("{} {name}{length}; ", c_type(first[values.start]))
     });

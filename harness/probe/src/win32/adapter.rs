@@ -162,7 +162,7 @@ impl Adapter {
             }
             Feature::SrgbWrite => self.draws_in(TargetFormat::A8R8G8B8, D3DUSAGE_QUERY_SRGBWRITE),
             Feature::PointsAndLines | Feature::ProcessVertices => true,
-            Feature::Routes | Feature::Meshes | Feature::BehindEye | Feature::DepthRange => true,
+            Feature::Routes | Feature::Programs | Feature::Meshes | Feature::BehindEye | Feature::DepthRange => true,
             Feature::LargeTargets => caps.MaxTextureWidth.min(caps.MaxTextureHeight) >= MAX_TARGET_SIZE,
             Feature::FourMatrices => caps.MaxVertexBlendMatrices >= 4,
             // Normals take half of the palette.

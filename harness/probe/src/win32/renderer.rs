@@ -4,6 +4,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
+use fogcheck_oracle::scene::Path;
 use fogcheck_oracle::{Pixel, Scene};
 use fogcheck_protocol::{DeviceKind, check_request, pages};
 
@@ -29,22 +30,28 @@ impl Renderer {
     pub fn draw(&mut self, scenes: &[Scene]) -> Result<Vec<Pixel>> {
         check_request(scenes).map_err(anyhow::Error::msg)?;
         self.adapter.pump_messages();
-        let (mut pixels, mut in_use, mut fresh) = (Vec::new(), BTreeSet::new(), None);
+        let (mut pixels, mut in_use, mut own) = (Vec::new(), BTreeSet::new(), BTreeMap::new());
+        let is_apart = scenes.iter().any(needs_own_device);
         for page in pages(scenes) {
             let kind = DeviceKind::of(&page.scenes[0]);
-            if page.scenes[0].state.transforms.projection_never_set {
+            let needs_new = page.scenes[0].state.transforms.projection_never_set;
+            if needs_new {
                 // DXVK on lavapipe corrupts its heap if a device is released while a new one is setting itself up.
-                drop(fresh.take());
-                fresh = Some((kind, self.adapter.create_device(kind)?));
+                own.remove(&kind);
                 in_use.insert(kind);
             }
-            let device = match (&mut fresh, self.devices.entry(kind)) {
-                (Some((fresh_kind, device)), _) if *fresh_kind == kind => device,
-                (_, Entry::Occupied(kept)) => kept.into_mut(),
-                (_, Entry::Vacant(place)) => place.insert(self.adapter.create_device(kind)?),
+            let devices = if is_apart || needs_new || own.contains_key(&kind) { &mut own } else { &mut self.devices };
+            let device = match devices.entry(kind) {
+                Entry::Occupied(made) => made.into_mut(),
+                Entry::Vacant(place) => place.insert(self.adapter.create_device(kind)?),
             };
             device.draw(&page, in_use.insert(kind), &mut pixels)?;
         }
         Ok(pixels)
     }
+}
+
+/// A faulty path can leave a device in a state that no call undoes, and one case must not fail another.
+fn needs_own_device(scene: &Scene) -> bool {
+    scene.route.iter().any(|path| !matches!(path, Path::RecordedBlock | Path::CapturedBlock))
 }

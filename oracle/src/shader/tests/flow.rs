@@ -108,7 +108,7 @@ fn outputs_may_be_addressed_or_skipped() {
     assert_eq!(fog("mov o0, c0|setp_lt p0, c0, c0|(p0) mov o1, c0"), [None; 4]);
     assert_eq!(
         outputs("defi i0, 1, 12, 1, 0|loop aL, i0|mov o[aL], c0|endloop").unwrap_err().to_string(),
-        "vertex_shader writes an output whose address is out of range"
+        "vertex_program writes an output whose address is out of range"
     );
 }
 
@@ -118,12 +118,12 @@ fn loops_have_limits() {
         let outputs = run::<f32>(&numbered("ps_3_0", body, &[ints]), &[], &mut Forks::default());
         outputs.err().map(|undefined| undefined.to_string())
     };
-    let out_of_range = Some("pixel_shader has a loop whose count, start or step is out of range".to_owned());
+    let out_of_range = Some("pixel_program has a loop whose count, start or step is out of range".to_owned());
     for ints in [[256, 0, 0, 0], [-1, 0, 0, 0], [1, 256, 0, 0], [1, -1, 0, 0], [1, 0, 128, 0], [1, 0, -129, 0]] {
         assert_eq!(problem("loop aL, i0|endloop", ints), out_of_range);
     }
     assert_eq!(problem("loop aL, i0|endloop", [255, 255, -128, 9]), None);
     assert_eq!(problem("rep i0|endrep", [255, 999, 999, 0]), None);
     let endless = problem("rep i0|rep i0|rep i0|endrep|endrep|endrep", [255, 0, 0, 0]);
-    assert_eq!(endless.unwrap(), "pixel_shader executes more than 65,535 instructions");
+    assert_eq!(endless.unwrap(), "pixel_program executes more than 65,535 instructions");
 }
