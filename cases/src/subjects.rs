@@ -58,8 +58,8 @@ pub const W_FOG: Family = Family {
 
 pub const GIVEN_W_FOG: Family = Family {
     name: "given-w",
-    words: "table fog on the W of pre-transformed vertices and of a shader",
-    subjects: &[plain(Recipe::table(Exp2).fed(Feed::Rhw)), plain(Recipe::table(Linear).fed(Feed::VS))],
+    words: "table fog on the W of pre-transformed and shaded vertices, beside fixed function",
+    subjects: &[plain(Recipe::table(Exp)), plain(Recipe::table(Exp2).fed(Feed::Rhw)), plain(Recipe::table(Linear).fed(Feed::VS))],
 };
 
 pub const FACTORS: Family = Family {

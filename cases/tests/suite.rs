@@ -35,9 +35,9 @@ fn every_rule_has_a_case() {
 #[test]
 fn scenes_are_drawable_and_bear_on_their_rule() {
     // Some questions come up only on such a device.
-    let raises_bounds = exact(Quirks::EMPTY.with(Quirk::ClampedBounds));
+    let variants = exact(Quirks::EMPTY.with(Quirk::ClampedBounds).with(Quirk::ClipZ));
     let limited =
-        Vec::from_iter(Limitation::ALL.iter().map(|&it| Setting { limitations: Set::EMPTY.with(it), ..raises_bounds }));
+        Vec::from_iter(Limitation::ALL.iter().map(|&it| Setting { limitations: Set::EMPTY.with(it), ..variants }));
     for case in suite().iter().filter(|case| !case.scenes().is_empty()) {
         let mut is_on_topic = case.rule == Rule::CurrentState;
         for (index, scene) in case.scenes().iter().enumerate() {

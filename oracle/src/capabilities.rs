@@ -199,7 +199,7 @@ impl Scene {
             (Feature::SecondTarget, state.second_target),
             (Feature::SrgbWrite, srgb_write),
             (Feature::ProcessVertices, process_vertices),
-            (Feature::Routes, route.iter().any(|path| !matches!(path, Path::RecordedBlock | Path::CapturedBlock))),
+            (Feature::Routes, route.iter().any(|path| !path.is_known_to_all())),
             (Feature::Programs, vertex_program.is_some() || pixel_program.is_some()),
             // Only such a device is sure to have more than 96 constants.
             (Feature::Vs20, vertex_program.as_ref().is_some_and(|program| program.float_count() > 96)),

@@ -87,7 +87,7 @@ impl Path {
         let writes_depth =
             programs.o_depth.is_some() || programs.programs().any(|program| program.code.writes(Semantic::DEPTH));
         let lights = &state.lighting.lights;
-        let is_released = matches!(self, RecordedBlock | CapturedBlock);
+        let is_released = self.is_known_to_all();
         vec![
             (!is_released, !transforms.projection_never_set, "a projection"),
             (is_of_vertices || is_generated, !programs.process_vertices, "no process_vertices"),

@@ -62,6 +62,7 @@ crate::table! {
     OddProjectionZ("odd-projection-z", Rule::OddProjection, None, "W", "Z"),
     UnsetProjectionW("unset-projection-w", Rule::UnsetProjection, None, "Z", "W"),
     UnsetProjectionOne("unset-projection-one", Rule::UnsetProjection, None, "Z", "a distance of 1"),
+    RangedClipZ("ranged-clip-z", Rule::RangedClipZ, None, "clip z as it is", "the depth within the range, times w"),
     BiasedLines("biased-lines", Rule::LineBias, None, "no bias", "the bias"),
     DroppedBias("dropped-bias", Rule::UntestedBias, None, "the bias", "no bias"),
     CappedBias("capped-bias", Rule::UntestedBias, None, "the bias", "the bias, up to a depth of 1"),

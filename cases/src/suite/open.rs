@@ -74,6 +74,7 @@ fn formulas(suite: &mut Suite) {
     suite.ask("at-equal", Rule::AtEqual, Z_FOG, at_equal);
     suite.ask("reversed-table", Rule::ReversedTable, Z_FOG, reverse);
     suite.ask("reversed-cpu", Rule::ReversedOnCpu, Recipe::vertex(Linear).fed(Feed::Processed), reverse);
+    suite.ask("ranged-clip-z", Rule::RangedClipZ, Z_FOG, |stage, _| stage.scene.state.raster.depth_range = [0.2, 0.6]);
     suite.ask("clamp-reach", Rule::ClampReach, Z_FOG, |stage, _| stage.fog().end = 1.5);
     suite.ask("degenerate.rhw-zero", Rule::Degenerate, Recipe::table(Exp).fed(Feed::Rhw), |stage, _| {
         stage.each_vertex(|vertex| vertex.w = 0.0);

@@ -18,7 +18,7 @@ const BOTH: &[VertexShader] = &[Vs11, Vs20];
 
 /// A name, the models that have it, and the instructions that make oFog.
 #[rustfmt::skip]
-pub const FACTORS: [(&str, &[VertexShader], &str); 50] = [
+pub const FACTORS: [(&str, &[VertexShader], &str); 48] = [
     ("linear", BOTH, LINEAR),
     ("exp-fog", BOTH, EXP),
     ("exp2-fog", BOTH, EXP2),
@@ -40,14 +40,12 @@ pub const FACTORS: [(&str, &[VertexShader], &str); 50] = [
     ("log", BOTH, "add r0, v2, c8.w | log oFog, r0.w"),
     ("slt", BOTH, "slt oFog, v2.x, c8.y"),
     ("sge", BOTH, "sge oFog, v2.x, c8.y"),
-    ("dst", BOTH, "dst oFog, v2, c9"),
-    ("lit", BOTH, "lit oFog, v2"),
     ("logp", &[Vs20], "add r0, v2, c8.w | logp oFog, r0.w"),
     ("frc", &[Vs20], "add r0, v2, c8.w | frc oFog, r0.y"),
     ("abs", &[Vs20], "abs oFog, -v2.z"),
     ("lrp", &[Vs20], "mov r0, v2 | lrp oFog, r0.x, c8.w, c8.x"),
     ("sgn", &[Vs20], "sub r0, v2, c8.y | sgn oFog, r0.x, r1, r2"),
-    // Those that have to write a temporary, or whose first component says little.
+    // Those that Windows lets write only a temporary.
     ("frc-mov", BOTH, "add r0, v2, c8.w | frc r1.xy, r0 | mov oFog, r1.y"),
     ("expp-mov", BOTH, "expp r0, -v2.w | mov oFog, r0.z"),
     ("logp-mov", BOTH, "add r0, v2, c8.w | logp r1, r0.w | mov oFog, r1.z"),
@@ -129,7 +127,8 @@ pub fn add(suite: &mut Suite) {
         let description = format!("Vertex and table fog follow a {version} shader that computes its colour.");
         suite.add_scenes(&format!("shader.pixel.{name}"), Rule::AfterShader, &description, move |dice| {
             let shade = |stage: &mut Stage, dice: &mut Dice| shade_pixels(stage, version, body, dice);
-            [Recipe::vertex(Linear), Recipe::table(Exp)].map(|recipe| scenes(recipe, dice, shade)).concat()
+            let recipes = [Recipe::vertex(Linear), Recipe::table(Exp).seen(Camera::Ortho)];
+            recipes.map(|recipe| scenes(recipe, dice, shade)).concat()
         });
     }
     for (name, factor) in OWN_FACTORS {

@@ -9,6 +9,7 @@ mod fogging;
 mod formulas;
 mod lighting;
 mod math;
+mod paths;
 mod pixel;
 mod primitive;
 mod shader;

@@ -4,7 +4,7 @@ use fogcheck_oracle::scene::*;
 use fogcheck_oracle::shader::Constants;
 use fogcheck_oracle::{FogMode, Scene};
 
-const SHIFTED: Matrix = [[0.5, 0.0, 0.0, 0.0], [0.0, 0.5, 0.0, 0.0], [0.0, 0.0, 0.25, 0.0], [0.1, 0.2, 0.5, 1.0]];
+pub const SHIFTED: Matrix = [[0.5, 0.0, 0.0, 0.0], [0.0, 0.5, 0.0, 0.0], [0.0, 0.0, 0.25, 0.0], [0.1, 0.2, 0.5, 1.0]];
 const PERSPECTIVE: Matrix = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 1.0], [0.0, 0.0, -0.1, 0.0]];
 
 /// The same vertices, with every state of fog and lighting changed. Where the scene has a default, the decoy has none.
@@ -56,6 +56,11 @@ pub fn decoy(scene: &Scene) -> Scene {
         programs.vertex_shader = programs.vertex_shader.filter(|_| programs.vertex_program.is_some());
     }
     decoy
+}
+
+/// How many idle lights are on when the device is reset: one more than the scene has, which must not outlive it.
+pub fn lights_before_reset(scene: &Scene) -> usize {
+    scene.state.lighting.lights.len().min(7) + 1
 }
 
 /// A light that would show on any surface.

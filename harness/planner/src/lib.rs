@@ -8,7 +8,7 @@ mod api;
 mod call;
 mod command;
 mod d3d9;
-mod decoy;
+pub mod decoy;
 mod device_state;
 mod fvf;
 mod recorder;

@@ -75,9 +75,8 @@ impl Script {
     }
 
     fn reset_device(&mut self, page: &Page) {
-        // One more light than the scene has must not outlive the reset either.
         let mut other = decoy(&page.scenes[0]);
-        other.state.lighting.lights = vec![idle_light(); page.scenes[0].state.lighting.lights.len().min(7) + 1];
+        other.state.lighting.lights = vec![idle_light(); decoy::lights_before_reset(&page.scenes[0])];
         self.indices = (0..8).collect();
         self.set_and_draw(&other);
         self.commands.extend([&[Command::End, Command::Reset], self.api.setup, &[Command::Begin]].concat());

@@ -123,7 +123,14 @@ impl<N: Number> VertexFog<N> {
                 // Such a driver hands z over as it would a factor, so the same question about perspective comes up.
                 let measure = if trail.has(Quirk::AffineFactor) { Measure::Affine } else { Measure::Space };
                 let is_processed = draw.programs.process_vertices;
-                let z = |vertex: &Placed<N>| if is_processed { device_depth(draw, vertex) } else { vertex.clip_z };
+                let [near, far] = draw.state.raster.depth_range.map(|end| zero.like(end));
+                let is_ranged = draw.state.raster.depth_range != FULL_DEPTH && trail.has(Quirk::RangedClipZ);
+                let z = |vertex: &Placed<N>| match (is_ranged, is_processed) {
+                    (_, true) => device_depth(draw, vertex),
+                    (true, _) if draw.is_pretransformed() => vertex.depth * (far - near) + near,
+                    (true, _) => vertex.clip_z * (far - near) + near * vertex.w,
+                    (false, _) => vertex.clip_z,
+                };
                 (each(placed, z), measure)
             } else {
                 let bias = if is_biased(draw, trail) { zero.like(depth_bias) } else { zero };

@@ -229,6 +229,13 @@ pub const BACK_BUFFER_SIZE: u32 = 256;
 /// The largest target of any other kind than the plainest.
 pub const LARGEST_SQUARE_TARGET: u32 = 1024;
 
+impl Path {
+    /// Whether a backend gets it without declaring [`Feature::Routes`].
+    pub fn is_known_to_all(self) -> bool {
+        matches!(self, Self::RecordedBlock | Self::CapturedBlock)
+    }
+}
+
 impl Route {
     /// The route's path of a group, if it has one.
     pub fn of_group(self, group: Group) -> Option<Path> {

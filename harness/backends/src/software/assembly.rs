@@ -23,7 +23,7 @@ impl Driver {
         for (index, vertex) in vertices.iter().enumerate() {
             let output = match &scene.programs.vertex_program {
                 Some(program) => {
-                    let written = outputs.push_mut(shader::run(program, |input| fetch(vertex, input), [0.0; 4]));
+                    let written = outputs.push_mut(shader::run(self, program, |input| fetch(vertex, input), [0.0; 4]));
                     self.take_outputs(&scene, written, fogging)
                 }
                 None => self.shade_vertex(&scene, vertex, fogging),

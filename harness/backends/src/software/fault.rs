@@ -217,6 +217,18 @@ table! {
         "Applying a state block leaves the fog states as they were.", None),
     BlockKeepsLight("block-keeps-light", Rule::CurrentState,
         "A state block does not record that a light is switched off.", Some("DXVK 2.6")),
+    MultiplyUnnoticed("multiply-unnoticed", Rule::MultiplyTransform,
+        "After MultiplyTransform on the world or the view, draws use the matrix as it was.", Some("Wine 10.0")),
+    ResetKeepsState("reset-keeps-state", Rule::Reset,
+        "Reset leaves the matrices as they were, and the lights on.", Some("DXVK 2.6")),
+    ResetLeaksLights("reset-leaks-lights", Rule::Reset,
+        "Each light that is on at a Reset takes one of the eight active lights away for good.", Some("Wine 8.0")),
+
+    // Shaders
+    CallIgnored("call-ignored", Rule::Shader,
+        "A shader's call, callnz and ret do nothing.", Some("DXVK 2.6")),
+    PredicateIgnored("predicate-ignored", Rule::Shader,
+        "An instruction with a predicate is carried out whatever that holds.", Some("Wine 8.0")),
 }
 
 impl Fault {

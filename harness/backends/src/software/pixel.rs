@@ -97,7 +97,7 @@ impl Draw<'_> {
                 Semantic::SPECULAR => from_fn(specular),
                 _ => from_fn(|i| primitive.interpolate(in_space, |corner| self.written(corner.index, input)[i])),
             };
-            color = shader::run(program, input, texture.map_or([0.0; 4], floats))[&Semantic::DIFFUSE];
+            color = shader::run(driver, program, input, texture.map_or([0.0; 4], floats))[&Semantic::DIFFUSE];
             color = if program.code.version().is_ps_1_x() { color.map(saturate) } else { color };
         } else if let Some(texel) = texture.map(floats) {
             color = if driver.has(Fault::FogBeforeTexture) { fog(color) } else { color };
@@ -146,7 +146,7 @@ impl Draw<'_> {
                 let [near, far] = self.scene.state.raster.depth_range;
                 let depth = primitive.interpolate(on_screen, |corner| corner.depth);
                 let is_placed = self.scene.geometry.vertex_type == VertexType::XyzRhw;
-                let depth = if is_placed { depth } else { near + depth * (far - near) };
+                let depth = if is_placed && kind != Depth::TimesW { depth } else { near + depth * (far - near) };
                 let bias = if primitive.shape == Shape::Triangle { self.scene.state.raster.depth_bias } else { 0.0 };
                 let mut biased =
                     depth + if bias != 0.0 && driver.has(Fault::DepthBiasDoubled) { 2.0 * bias } else { bias };

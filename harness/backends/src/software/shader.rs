@@ -11,15 +11,16 @@ use fogcheck_oracle::shader::{
 };
 
 use super::math::{Vec4, saturate};
+use super::{Driver, Fault};
 
 const A0: Register = Register { kind: RegisterKind::Address, index: 0 };
 
 /// Each output that the shader has an instruction for. What the run leaves unwritten is 0, and a scalar is in x.
 pub type Outputs = BTreeMap<Semantic, Vec4>;
 
-pub fn run(program: &Program, input: impl Fn(Semantic) -> [f32; 4], texel: [f32; 4]) -> Outputs {
+pub fn run(driver: &Driver, program: &Program, input: impl Fn(Semantic) -> [f32; 4], texel: [f32; 4]) -> Outputs {
     let version = program.code.version();
-    let mut unit = Unit { program, version, texel, registers: BTreeMap::new(), loops: Vec::new(), calls: Vec::new() };
+    let mut unit = Unit { driver, program, version, texel, registers: BTreeMap::new(), loops: Vec::new(), calls: Vec::new() };
     for (&semantic, binding) in program.code.input_bindings() {
         let is_color = version.is_ps_1_x() && binding.register.kind == RegisterKind::Input;
         let values = if is_color { input(semantic).map(saturate) } else { input(semantic) };
@@ -52,6 +53,7 @@ struct Loop {
 }
 
 struct Unit<'a> {
+    driver: &'a Driver,
     program: &'a Program,
     version: Version,
     texel: Vec4,
@@ -130,6 +132,7 @@ impl Unit<'_> {
             Opcode::Break | Opcode::Breakc | Opcode::Breakp if is_taken => {
                 return self.loops.pop().map_or(at + 1, |innermost| innermost.exit);
             }
+            Opcode::Call | Opcode::Callnz | Opcode::Ret if self.driver.has(Fault::CallIgnored) => {}
             Opcode::Call | Opcode::Callnz if is_taken => {
                 self.calls.push(at + 1);
                 return instruction.target;
@@ -185,6 +188,7 @@ impl Unit<'_> {
     }
 
     fn write(&mut self, destination: Destination, predicate: Option<Source>, result: Vec4) {
+        let predicate = predicate.filter(|_| !self.driver.has(Fault::PredicateIgnored));
         let enabled = predicate.map_or([1.0; 4], |predicate| self.read(&predicate, 0));
         let register = self.locate(destination.register, destination.relative, 0);
         let stored = self.registers.entry(register).or_default();
@@ -198,13 +202,14 @@ impl Unit<'_> {
 
 #[cfg(test)]
 mod tests {
+    use fogcheck_oracle::Set;
     use fogcheck_oracle::shader::Shader;
 
     use super::*;
 
     fn color(lines: &str) -> Vec4 {
         let program = Program::from(Shader::parse(&lines.replace('|', "\n")).unwrap());
-        run(&program, |_| [0.25, 0.5, 0.75, 1.0], [0.5; 4])[&Semantic::parse("color").unwrap()]
+        run(&Driver::new(Set::EMPTY, Set::EMPTY, true), &program, |_| [0.25, 0.5, 0.75, 1.0], [0.5; 4])[&Semantic::parse("color").unwrap()]
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use fogcheck_oracle::scene::{IDENTITY, Matrix, Transforms, Vertex, VertexType};
+use fogcheck_oracle::scene::{IDENTITY, Matrix, Path, Transforms, Vertex, VertexType};
 use fogcheck_oracle::shader::{Semantic, Usage};
 use fogcheck_oracle::{FogMode, FogStage, Quirk, Scene};
 
@@ -35,7 +35,8 @@ impl Driver {
         let (diffuse, specular) = (diffuse.map_or([1.0; 4], floats), specular.map_or([0.0; 4], floats));
         if scene.geometry.vertex_type == VertexType::XyzRhw {
             let [x, y, z, rhw] = given;
-            let depth = if !scene.state.raster.z_enable && self.has(Fault::RhwZDropped) { 0.0 } else { z };
+            let is_tested = scene.state.raster.z_enable && !scene.route.has(Path::NoDepthBuffer);
+            let depth = if !is_tested && self.has(Fault::RhwZDropped) { 0.0 } else { z };
             let fog = match (fogging, scene.state.fog.vertex_mode) {
                 (Fogging::Distance(..), _) => depth,
                 (_, Some(mode)) if self.has(Fault::RhwVertexFormula) => self.vertex_factor(scene, mode, depth),

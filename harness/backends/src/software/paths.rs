@@ -1,0 +1,75 @@
+//! The states that a draw ends up with, when a driver mishandles `MultiplyTransform` or `Reset`.
+//!
+//! What is left over is what the call planner sets on these paths.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use fogcheck_oracle::Scene;
+use fogcheck_oracle::scene::{Group, IDENTITY, Matrix, Path};
+use fogcheck_planner::decoy::{SHIFTED, idle_light, lights_before_reset};
+
+use super::{Driver, Fault};
+
+const ACTIVE_LIGHTS: usize = 8;
+
+fn light_count(scene: &Scene) -> usize {
+    scene.state.lighting.lights.len()
+}
+
+impl Driver {
+    /// `scene` is the last of `scenes`, as the driver sees it so far.
+    pub(super) fn mishandle_paths(&self, scenes: &[Scene], scene: &mut Cow<Scene>) {
+        if !scene.is_fixed_function() {
+            return;
+        }
+        self.miss_multiplication(scenes, scene);
+        let resets = || scenes.iter().filter(|scene| scene.route.has(Path::Reset));
+        if resets().next().is_none() {
+            return;
+        }
+        let room = ACTIVE_LIGHTS.saturating_sub(resets().map(lights_before_reset).sum());
+        if light_count(scene) > room && self.has(Fault::ResetLeaksLights) {
+            scene.to_mut().state.lighting.lights.truncate(room);
+        }
+        if self.has(Fault::ResetKeepsState) {
+            keep_states(scenes, scene.to_mut());
+        }
+    }
+
+    fn miss_multiplication(&self, scenes: &[Scene], scene: &mut Cow<Scene>) {
+        let matrices = |Scene { state, .. }: &Scene| (state.transforms.world, state.transforms.view);
+        let mut alike = scenes.iter().rev().take_while(|earlier| matrices(earlier) == matrices(scene));
+        let path = alike.find_map(|it| it.route.of_group(Group::Multiply).or(it.route.of_group(Group::Setting)));
+        match path {
+            Some(Path::MultipliedWorld) if self.has(Fault::MultiplyUnnoticed) => {
+                scene.to_mut().state.transforms.world.swap(2, 3);
+            }
+            Some(Path::MultipliedView) if self.has(Fault::MultiplyUnnoticed) => {
+                scene.to_mut().state.transforms.view.swap(2, 3);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A default is not set after a reset, so the decoy's value stays.
+fn keep_states(scenes: &[Scene], scene: &mut Scene) {
+    let is_left = |matrix: fn(&Scene) -> Matrix| {
+        scenes.iter().rev().take_while(|it| matrix(it) == IDENTITY).any(|it| it.route.has(Path::Reset))
+    };
+    if is_left(|it| it.state.transforms.world) {
+        scene.state.transforms.world = SHIFTED;
+    }
+    if is_left(|it| it.state.transforms.view) {
+        scene.state.transforms.view = SHIFTED;
+    }
+    let (mut enabled, mut known) = (BTreeSet::new(), 0);
+    for earlier in scenes {
+        let count = if earlier.route.has(Path::Reset) { lights_before_reset(earlier) } else { light_count(earlier) };
+        enabled.retain(|index| !(count..known).contains(index));
+        enabled.extend(0..count);
+        known = light_count(earlier);
+    }
+    scene.state.lighting.lights.extend(enabled.range(known..).map(|_| idle_light()));
+}
