@@ -6,6 +6,7 @@ use super::error::{ShaderError, on_line, require};
 use super::instruction::{Destination, Immediate, Instruction, Mask};
 use super::opcode::{Opcode, OpcodeKind};
 use super::register::{Register, RegisterKind as Kind};
+use super::rules;
 use super::semantic::{Semantic, Usage};
 use super::version::Version;
 
@@ -66,7 +67,7 @@ pub fn bind(instructions: &[Instruction], version: Version) -> Result<Bindings, 
             binder.written.0.insert(register, binder.written.of(register).without(mask));
         }
         if let Some(destination) = instruction.destination {
-            binder.write(instruction.opcode, destination).map_err(on_line(instruction.line))?;
+            binder.write(instruction, destination).map_err(on_line(instruction.line))?;
         }
     }
     binder.finish().map_err(on_line(instructions.last().map_or(1, |last| last.line)))
@@ -89,7 +90,11 @@ impl Binder {
             _ => register.semantic(),
         };
         if let Some(semantic) = semantic {
-            require!(semantic != POSITION || self.version != Version::Ps30, "ps_3_0 can't read {semantic}");
+            let (version, verb) = (self.version, if register.kind == Kind::Output { "write" } else { "read" });
+            require!(
+                can_declare(semantic, destination, version),
+                "{version} can't {verb} {semantic} as {register}{mask}"
+            );
             let Bindings { inputs, outputs, .. } = &mut self.bindings;
             let bindings = if register.kind == Kind::Output { outputs } else { inputs };
             let is_new = bindings.insert(semantic, Binding { register, mask, partial_precision }).is_none();
@@ -122,9 +127,9 @@ impl Binder {
         Ok(())
     }
 
-    fn write(&mut self, opcode: Opcode, destination: Destination) -> Result<(), String> {
+    fn write(&mut self, instruction: &Instruction, destination: Destination) -> Result<(), String> {
         let Destination { register, mask, relative, .. } = destination;
-        match (register.kind, opcode) {
+        match (register.kind, instruction.opcode) {
             (Kind::Output, _) if relative.is_some() => {
                 for binding in self.bindings.outputs.values() {
                     self.written.add(binding.register, mask);
@@ -133,6 +138,10 @@ impl Binder {
             (Kind::Output, _) => {
                 let missing = mask.without(self.declared.of(register));
                 require!(missing == Mask::NONE, "{register}{missing} is written but not declared");
+                if self.bindings.outputs.get(&Semantic::POINT_SIZE).is_some_and(|size| size.register == register) {
+                    require!(mask == Mask::ALL, "{register} is a scalar, and takes no mask");
+                    rules::check_scalar_output(instruction, register)?;
+                }
             }
             (kind, _) if kind.is_output() => {
                 let is_again = self.written.of(register) != Mask::NONE;
@@ -163,7 +172,32 @@ impl Binder {
         };
         let is_whole = |it: &Binding| it.mask == Mask::ALL && self.written.of(it.register) == Mask::ALL;
         require!(outputs.get(&needed).is_some_and(is_whole), "the shader must write all four components of {name}");
+        for (&register, &mask) in &self.written.0 {
+            match (self.version, register.kind) {
+                (Version::Vs11, Kind::OT) => {
+                    require!(mask.has_no_gap(), "vs_1_1 must write {register} from x on without a gap, not {mask}");
+                }
+                (Version::Ps20, Kind::OC) => {
+                    let lower = Register { index: register.index.saturating_sub(1), ..register };
+                    require!(self.written.of(lower) != Mask::NONE, "ps_2_0 can't write {register} without {lower}");
+                }
+                _ => {}
+            }
+        }
         Ok(self.bindings)
+    }
+}
+
+/// Some semantics belong to a fixed stage.
+fn can_declare(semantic: Semantic, destination: Destination, version: Version) -> bool {
+    let is_output = destination.register.kind == Kind::Output;
+    match (semantic.usage, semantic.index) {
+        (Usage::PositionT, 0) => false,
+        (Usage::TessFactor, index) => is_output && index == 0 && destination.mask == Mask::X,
+        (Usage::Sample, _) => !is_output && !version.is_pixel(),
+        (Usage::PSize, 0) if is_output => destination.mask == Mask::ALL,
+        (Usage::Position | Usage::PSize, 0) => !version.is_pixel(),
+        _ => true,
     }
 }
 

@@ -39,7 +39,7 @@ pub struct Line {
 }
 
 impl Shader {
-    /// Reads assembly text, and checks it against the rules of Microsoft's shader reference.
+    /// Reads assembly text, and checks it against the rules that Windows enforces.
     pub fn parse(text: &str) -> Result<Self, ShaderError> {
         let mut statements = statements::split(text)?.into_iter();
         let first = statements.next().ok_or_else(|| on_line(1)("the shader is empty".into()))?;

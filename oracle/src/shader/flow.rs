@@ -73,7 +73,10 @@ impl Linker<'_> {
             Ret => {
                 require!(self.open.is_empty(), "ret is inside a branch or a loop");
             }
-            Label => self.subroutine = Some(at),
+            Label => {
+                require!(self.callers.contains_key(&at), "nothing calls {}", self.instructions[at].sources[0].register);
+                self.subroutine = Some(at);
+            }
             Call | Callnz => self.call(at)?,
             _ => {}
         }

@@ -46,6 +46,11 @@ impl Mask {
         Self(self.0 & !other.0)
     }
 
+    /// Whether it is .x, .xy, .xyz or .xyzw, or empty.
+    pub(super) fn has_no_gap(self) -> bool {
+        self == Self::first(self.components().count())
+    }
+
     pub(super) fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }

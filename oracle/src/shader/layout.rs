@@ -1,7 +1,7 @@
 //! The order of a shader's instructions, and how many slots they may take.
 
 use super::error::{ShaderError, on_line, require};
-use super::instruction::{Instruction, Mask};
+use super::instruction::{Instruction, Mask, Modifier};
 use super::opcode::{Opcode, OpcodeKind};
 use super::register::RegisterKind;
 use super::version::Version;
@@ -31,7 +31,10 @@ pub fn check(instructions: &[Instruction], version: Version) -> Result<(), Shade
     let mut slots = Slots::default();
     for (at, instruction) in instructions.iter().enumerate() {
         let on_line = on_line(instruction.line);
-        check_order(instruction, &slots, version).map_err(&on_line)?;
+        check_order(instructions[..at].last(), instruction, &slots, version).map_err(&on_line)?;
+        if version.is_ps_1_x() {
+            check_ps_1_x(&instructions[..at], instruction, version).map_err(&on_line)?;
+        }
         if version == Version::Ps14 {
             check_phase(instruction, at, phase).map_err(&on_line)?;
         }
@@ -58,13 +61,62 @@ impl Slots {
     }
 }
 
-fn check_order(instruction: &Instruction, slots: &Slots, version: Version) -> Result<(), String> {
+fn check_order(
+    previous: Option<&Instruction>,
+    instruction: &Instruction,
+    slots: &Slots,
+    version: Version,
+) -> Result<(), String> {
     let opcode = instruction.opcode;
-    if opcode == Opcode::Dcl || (opcode == Opcode::Def && version.is_ps_1_x()) {
-        require!(slots.texture == 0 && slots.others == 0, "{} must come before the instructions", opcode.name);
+    if opcode.kind == OpcodeKind::Setup {
+        let is_first = previous.is_none_or(|previous| previous.opcode.kind == OpcodeKind::Setup);
+        require!(is_first, "{} must come before the instructions", opcode.name);
     }
     if opcode.kind == OpcodeKind::Texture && version.is_ps_1_x() {
         require!(slots.others == 0, "{} must come before the arithmetic in {version}", opcode.name);
+    }
+    Ok(())
+}
+
+/// What the instructions `before` one rule out.
+fn check_ps_1_x(before: &[Instruction], instruction: &Instruction, version: Version) -> Result<(), String> {
+    let (opcode, name) = (instruction.opcode, instruction.opcode.name);
+    let Some(written) = instruction.destination.map(|destination| destination.register) else { return Ok(()) };
+    if opcode.kind == OpcodeKind::Texture {
+        let this_phase = before.iter().rev().take_while(|earlier| earlier.opcode != Opcode::Phase);
+        for earlier in this_phase.filter(|it| it.opcode.kind == OpcodeKind::Texture).filter_map(|it| it.destination) {
+            let earlier = earlier.register;
+            let is_in_order = if version == Version::Ps14 { earlier != written } else { earlier < written };
+            require!(is_in_order, "{name} can't write {written} after a texture instruction has written {earlier}");
+            let is_dependent = instruction.sources.iter().any(|source| source.register == earlier);
+            require!(!is_dependent, "{name} can read {earlier} only in the phase after its fetch");
+        }
+    }
+    if opcode == Opcode::Cmp && version.is_before_ps_1_4() {
+        require!(before.iter().filter(|it| it.opcode == opcode).count() < 3, "{version} can have only 3 of cmp");
+    }
+    for source in &instruction.sources {
+        let (register, mut earlier) = (source.register, before.iter().flat_map(|earlier| &earlier.sources));
+        if source.modifier == Some(Modifier::DivideByZ) {
+            require!(earlier.filter(|it| it.modifier == source.modifier).count() < 2, "ps_1_4 can have only 2 of _dz");
+        } else if register.kind == RegisterKind::Texture && version == Version::Ps14 {
+            let is_alike = earlier.all(|it| it.register != register || it.swizzle[2] == source.swizzle[2]);
+            require!(is_alike, "{register} can't be read as both .xyz and .xyw");
+        }
+    }
+    if version == Version::Ps11 {
+        check_negations(&before[..before.len().saturating_sub(instruction.coissue.into())], instruction)?;
+    }
+    Ok(())
+}
+
+fn check_negations(before: &[Instruction], instruction: &Instruction) -> Result<(), String> {
+    for (source, (register, read)) in instruction.sources.iter().zip(instruction.reads()) {
+        let is_saturated = |component| {
+            let mut writes = before.iter().filter_map(|earlier| earlier.destination);
+            writes.rfind(|it| it.register == register && it.mask.has(component)).is_some_and(|last| last.saturate)
+        };
+        require!(!(source.negate && read.components().any(is_saturated)), "ps_1_1 can't negate {register} after _sat");
     }
     Ok(())
 }
@@ -94,5 +146,9 @@ fn check_pair(first: Option<&Instruction>, second: &Instruction, version: Versio
         _ => false,
     };
     require!(is_pair, "+ must pair two arithmetic instructions, one for colour and one for alpha");
+    for half in first.into_iter().chain([second]) {
+        let needs_both = half.opcode == Opcode::Dp4 || (half.opcode == Opcode::Dp3 && mask(half) == Some(Mask::W));
+        require!(!needs_both, "{} needs both colour and alpha, so + can't pair it", half.opcode.name);
+    }
     Ok(())
 }

@@ -140,7 +140,7 @@ impl Opcode {
             (Self::Exp | Self::Log, Vs11) => 10,
             (Self::Frc, Vs11) => 3,
             (Self::Lit, Vs11) => 1,
-            (Self::Lrp, Vs20 | Vs30) | (Self::Cmp | Self::Dp4, Ps12 | Ps13) => 2,
+            (Self::Lrp, Vs20 | Vs30 | Ps20 | Ps30) | (Self::Cmp | Self::Dp4, Ps12 | Ps13) => 2,
             _ => self.slots,
         }
     }
@@ -149,6 +149,10 @@ impl Opcode {
     pub(super) fn takes_scalars(self) -> bool {
         use Opcode::{Breakc, Exp, Expp, Ifc, Log, Logp, Pow, Rcp, Rsq};
         matches!(self, Rcp | Rsq | Exp | Expp | Log | Logp | Pow | Ifc | Breakc)
+    }
+
+    pub(super) fn is_dot_product(self) -> bool {
+        matches!(self, Self::Dp2add | Self::Dp3 | Self::Dp4)
     }
 
     /// How many registers the source at `place` stands for.

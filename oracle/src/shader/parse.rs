@@ -100,11 +100,17 @@ fn modify(destination: &mut Destination, suffix: &str) -> bool {
     true
 }
 
-/// Shaders from Direct3D 8's time leave out the `.w` of a scalar and the mask of a matrix macro. A device gets them
-/// written out, so that it has nothing to guess.
+/// Shaders from Direct3D 8's time leave out the `.w` of a scalar source, the `.x` of what goes to a scalar output, and
+/// the mask of a matrix macro. Direct3D 9 needs them written out.
 fn spell_out(instruction: &mut Instruction) {
     if instruction.opcode.takes_scalars() && instruction.sources[0].swizzle == XYZW {
         instruction.sources[0].swizzle = [3; 4];
+    }
+    let writes_a_scalar = instruction.destination.is_some_and(|destination| destination.register.kind.is_scalar());
+    if writes_a_scalar && !instruction.opcode.takes_scalars() && !instruction.opcode.is_dot_product() {
+        for source in &mut instruction.sources {
+            source.swizzle = [source.swizzle[0]; 4];
+        }
     }
     if let (Some((_, rows)), Some(destination)) = (instruction.opcode.matrix(), &mut instruction.destination)
         && destination.mask == Mask::ALL

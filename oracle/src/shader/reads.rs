@@ -21,7 +21,10 @@ impl Instruction {
         };
         let written = self.destination.map_or(Mask::X, |destination| destination.mask);
         for (place, source) in self.sources.iter().enumerate() {
-            read(source, self.opcode.row_count(place), used(self.opcode, place, written));
+            // ps_1_4 does not declare its samplers, so a fetch may need z.
+            let is_of_any_sampler = self.opcode == Opcode::Texld && self.sources.len() == 1;
+            let used = if is_of_any_sampler { Mask::XYZ } else { used(self.opcode, place, written) };
+            read(source, self.opcode.row_count(place), used);
         }
         if let Some(predicate) = &self.predicate {
             read(predicate, 1, written);
@@ -44,19 +47,18 @@ impl Instruction {
     }
 }
 
-/// The components of the source at `place`, after its swizzle, on which the `written` components depend.
+/// The components of the source at `place`, after its swizzle, that need a value for the `written` components.
 fn used(opcode: Opcode, place: usize, written: Mask) -> Mask {
     match (opcode, place) {
         (Opcode::Dp2add, _) => Mask::XY,
-        (Opcode::Dp3, _) => Mask::XYZ,
+        (Opcode::Crs | Opcode::Dp3, _) => Mask::XYZ,
         (Opcode::Dp4, _) => Mask::ALL,
         (Opcode::Nrm, _) => Mask::XYZ.with(written),
-        (Opcode::Crs, _) => written.components().flat_map(|it| [(it + 1) % 3, (it + 2) % 3]).collect(),
-        (Opcode::Dst, 0) => written.without(Mask::X).without(Mask::W),
-        (Opcode::Dst, _) => written.components().filter(|component| [1, 3].contains(component)).collect(),
+        (Opcode::Dst, 0) => Mask::XYZ.without(Mask::X),
+        (Opcode::Dst, _) => Mask::Y.with(Mask::W),
         (Opcode::Lit, _) if written.has(2) => Mask::XYW,
-        (Opcode::Lit, _) if written.has(1) => Mask::X,
-        (Opcode::Lit, _) | (Opcode::Sgn, 1..) => Mask::NONE,
+        (Opcode::Lit, _) => Mask::X,
+        (Opcode::Sgn, 1..) => Mask::NONE,
         (Opcode::Texldb | Opcode::Texldl | Opcode::Texldp, _) => Mask::XYW,
         _ if opcode.kind == OpcodeKind::Texture => Mask::XY,
         _ => opcode.matrix().map_or(written, |(length, _)| Mask::first(length)),

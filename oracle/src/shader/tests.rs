@@ -41,7 +41,9 @@ fn around(version: &str, body: &str) -> Program {
         _ => (declared.into(), 'v', "mov oPos, c31|mov oD0, r0"),
     };
     let start = format!("mov r0, c31|mov r1, c31|mov r2, c31|mov r3, {file}0|mov r4, {file}1|mov r5, {file}2");
-    program(&format!("{version}|{declared}|{start}|{main}|{end}{subroutines}"))
+    let (defined, main): (Vec<_>, Vec<_>) = main.split('|').partition(|line| line.starts_with("def"));
+    let (defined, main) = (defined.join("|"), main.join("|"));
+    program(&format!("{version}|{declared}|{defined}|{start}|{main}|{end}{subroutines}"))
 }
 
 /// An input's index picks its value.

@@ -12,6 +12,12 @@ const PARAMETER: u32 = 1 << 31;
 const SAMPLER_2D: u32 = 2 << 27;
 
 pub fn encode(instruction: &Instruction, version: Version) -> Vec<u32> {
+    // Windows has the token of sub only in ps_1_x. Elsewhere it is an assembler's shorthand.
+    if instruction.opcode == Opcode::Sub && !version.is_ps_1_x() {
+        let mut sum = Instruction { opcode: Opcode::Add, ..instruction.clone() };
+        sum.sources[1].negate ^= true;
+        return encode(&sum, version);
+    }
     let mut tokens = vec![instruction.opcode.code];
     if instruction.opcode == Opcode::Dcl {
         tokens.push(match instruction.immediate {

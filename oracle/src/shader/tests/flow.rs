@@ -78,7 +78,7 @@ fn mov_floors_an_address_and_mova_rounds_it() {
     assert_eq!(inputs.map(|x| red("vs_1_1", "mov a0.x, r3.x|mov r0, c10[a0.x]", x)), [8.0, 9.0, 10.0, 11.0]);
     assert_eq!(inputs.map(|x| red("vs_2_0", "mova a0.z, r3.x|mov r0, c[a0.z + 10]", x)), [8.0, 10.0, 10.0, 12.0]);
     assert_eq!(red("vs_2_0", "def c12, 99, 0, 0, 0|mova a0.x, r3.x|m4x4 r0, r3, c10[a0.x]", 2.0), 198.0);
-    assert_eq!(red("vs_3_0", "mova a0.x, -r3.x|mov r0, v2[a0.x]", 2.0), 2.0);
+    assert_eq!(red("vs_3_0", "defi i2, 1, 0, 0, 0|loop aL, i2|mov r0, v0[aL]|endloop", 2.0), 2.0);
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn some_results_are_undefined() {
     assert_eq!(ends("vs_3_0", "sincos r0.x, r3.x", -3.16, 0.0), ANYTHING);
     let sincos = |rest: &str| ends("vs_2_0", &format!("{SINCOS}|{rest}|mov r0, r1.x"), 0.0, 0.0);
     assert_off_by(sincos("sincos r1.x, r3.x, c1, c2"), 1.0, 0.002);
-    for wrong in ["c2, c1", "c1, c3", "c1, -c2", "c1[a0.x], c2"] {
+    for wrong in ["c2, c1", "c1, c3", "c1[a0.x], c2"] {
         assert_eq!(sincos(&format!("mova a0.x, r3.x|sincos r1.x, r3.x, {wrong}")), ANYTHING, "{wrong}");
     }
     assert_eq!(sincos("if b0|endif|sincos r1.y, r3.x, c1, c2"), ANYTHING);

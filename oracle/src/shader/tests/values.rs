@@ -131,7 +131,7 @@ fn ps_1_x() {
         ("ps_1_1|mov r0, v0|mov r0.a, v1|+mov r0.rgb, r0.a", [0.25, 0.25, 0.25, 0.75]),
         ("ps_1_4|texld r0, t0", TEXEL),
         ("ps_1_4|texcrd r0.rgb, t1.xyw|mov r0.a, v0", [2.0, -1.0, 0.75, 0.25]),
-        ("ps_1_4|texcrd r1.rg, t0_dw.xyw|phase|texld r0, r1_dz|mov r0.rg, r1", [3.0, 2.0, 0.75, 1.0]),
+        ("ps_1_4|texcrd r1.rg, t0_dw.xyw|mov r1.b, c0|phase|texld r0, r1_dz|mov r0.rg, r1", [3.0, 2.0, 0.75, 1.0]),
     ] {
         assert_eq!(color(&program(lines), &inputs), expected, "{lines}");
     }
