@@ -51,6 +51,9 @@ impl Stage {
         floats.insert(7, self.fog_values());
         floats.extend([(8, [0.1, 0.5, 0.25, 0.95]), (9, [0.3, 0.2, 0.4, 0.1]), (10, [0.0, 1.0, 2.0, 3.0])]);
         floats.extend((12..20).map(|number| (number, dice.channels(0.1, 0.9))));
+        if body.contains("c255") {
+            program.constants.floats.insert(255, dice.channels(0.5, 0.9));
+        }
         self.scene.programs.bind(program);
         let mut numbers = dice.channels(0.3, 0.85);
         let is_level = self.corners.iter().all(|corner| corner.diffuse == self.corners[0].diffuse);

@@ -36,6 +36,11 @@ const fn ranged(recipe: Recipe) -> Recipe {
     Recipe { range: true, ..recipe }
 }
 
+/// So near that a driver which takes the depth for W still shows some fog, and is not taken for one without any.
+const fn near(recipe: Recipe) -> Recipe {
+    Recipe { size: [1.5, 3.0], ..recipe }
+}
+
 const ORTHO: Camera = Camera::Ortho;
 
 pub const Z_FOG: Family = Family {
@@ -53,13 +58,17 @@ pub const Z_FOG: Family = Family {
 pub const W_FOG: Family = Family {
     name: "w",
     words: "table fog on W",
-    subjects: &[plain(Recipe::table(Linear)), plain(sloped(Recipe::table(Exp))), plain(Recipe::table(Exp2))],
+    subjects: &[plain(Recipe::table(Linear)), plain(near(sloped(Recipe::table(Exp)))), plain(Recipe::table(Exp2))],
 };
 
 pub const GIVEN_W_FOG: Family = Family {
     name: "given-w",
     words: "table fog on the W of pre-transformed and shaded vertices, beside fixed function",
-    subjects: &[plain(Recipe::table(Exp)), plain(Recipe::table(Exp2).fed(Feed::Rhw)), plain(Recipe::table(Linear).fed(Feed::VS))],
+    subjects: &[
+        plain(near(Recipe::table(Exp))),
+        plain(Recipe::table(Exp2).fed(Feed::Rhw)),
+        plain(Recipe::table(Linear).fed(Feed::VS)),
+    ],
 };
 
 pub const FACTORS: Family = Family {
@@ -79,6 +88,7 @@ pub const FACTORS: Family = Family {
         plain(shaded(Recipe::vertex(Linear).fed(Feed::Shader(Vs20, Writes::Both)), PixelShader::Ps20)),
         plain(Recipe::table(Linear).fed(Feed::Shader(Vs30, Writes::Both))),
         Subject(Recipe::table(Linear), |stage, _| stage.fog().enable = false),
+        Subject(Recipe::vertex(Exp).fed(Feed::VS), |stage, _| stage.fog().enable = false),
         plain(Recipe::vertex(Exp).fed(Feed::Blended)),
     ],
 };

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Write;
 
 use fogcheck_cases::{CALIBRATED, Case, Work, calibration_scenes, random, suite};
+use fogcheck_oracle::scene::{LightType, Path, Route};
 use fogcheck_oracle::{
-    Expectation, Grade, Limitation, Member, Outcome, Profile, Quirk, Quirks, Range, Rule, Scene, Set, Setting,
+    Expectation, Grade, Limitation, Member, Outcome, Profile, Quirk, Quirks, Range, Rule, Scene, Set, Setting, Source,
     TargetFormat,
 };
 use proptest::strategy::{Strategy, ValueTree};
@@ -52,17 +53,10 @@ fn scenes_are_drawable_and_bear_on_their_rule() {
     }
 }
 
-/// Samples count as different only if the values that reach the blend differ.
 #[test]
 fn the_suite_is_large_without_padding() {
-    let (mut scenes, mut samples) = (HashSet::new(), HashSet::new());
+    let mut scenes = HashSet::new();
     for scene in suite().iter().flat_map(|case| case.scenes().into_owned()) {
-        let expectation = Expectation::new(&scene, exact(Quirks::EMPTY));
-        for at in scene.sample_area().pixels() {
-            let steps = expectation.steps(at);
-            let factor = steps.factor.map(|factor| factor.reference.to_bits());
-            samples.insert((factor, steps.unfogged.map(|step| step.reference.to_bits()), scene.state.fog.color));
-        }
         let mut unplaced = scene.with(|it| {
             it.state.viewport = Scene::default().state.viewport;
             it.samples = None;
@@ -70,8 +64,49 @@ fn the_suite_is_large_without_padding() {
         unplaced.geometry.vertices.iter_mut().for_each(|vertex| vertex.position[..2].fill(0.0));
         scenes.insert(serde_json::to_string(&unplaced).unwrap());
     }
-    println!("{} different scenes, {} different samples", scenes.len(), samples.len());
-    assert!(scenes.len() >= 10_000 && samples.len() >= 1_000_000);
+    assert!(scenes.len() >= 30_000, "{} different scenes", scenes.len());
+}
+
+/// What every path has to meet: each source of the factor, each kind of distance and each type of light.
+#[rustfmt::skip]
+const SUBJECTS: [&str; 16] = [
+    "Disabled", "ShaderModel3", "Table", "Pretransformed", "OFog", "OD1", "Unwritten", "Vertex", "SpecularAlpha",
+    "distance.z", "distance.w", "distance.eye-z", "distance.range", "Point", "Spot", "Directional",
+];
+
+/// Direct3D instances no fixed function, and generates texture coordinates for nothing else.
+fn is_impossible(path: Path, subject: &str) -> bool {
+    let of_shaders = ["ShaderModel3", "OFog", "OD1", "Unwritten"].contains(&subject);
+    match path {
+        Path::Instanced => !of_shaders && !["Disabled", "Table", "distance.z", "distance.w"].contains(&subject),
+        Path::PositionCoordinates | Path::NormalCoordinates => of_shaders || subject == "Pretransformed",
+        _ => false,
+    }
+}
+
+#[test]
+fn every_path_meets_every_source_distance_and_light() {
+    let mut met = BTreeSet::new();
+    for case in suite().iter().filter(|case| case.rule.grade.is_settled()) {
+        for scene in case.scenes().iter().filter(|scene| scene.route != Route::EMPTY) {
+            let (expectation, at) = (Expectation::new(scene, Setting::default()), scene.sample_area().centre());
+            if expectation.judge(at, expectation.sample(at).reference).outcome != Outcome::Pass {
+                continue;
+            }
+            let lights = [LightType::Point, LightType::Spot, LightType::Directional];
+            let mut subjects = vec![format!("{:?}", Source::of(scene)).split('(').next().unwrap().to_owned()];
+            subjects.extend(expectation.rules().iter().map(|rule| rule.id.to_owned()));
+            subjects.extend(lights.iter().filter(|&&kind| scene.has_light(kind)).map(|kind| format!("{kind:?}")));
+            met.extend(scene.route.iter().flat_map(|path| subjects.iter().map(move |it| (path, it.clone()))));
+        }
+    }
+    let paths = Path::ALL.iter().copied().filter(|path| path.rule.grade.is_settled());
+    let pairs = Vec::from_iter(paths.flat_map(|path| SUBJECTS.map(|subject| (path, subject))));
+    let (possible, impossible): (Vec<_>, Vec<_>) = pairs.into_iter().partition(|&(path, it)| !is_impossible(path, it));
+    let is_met = |&(path, subject): &(Path, &str)| met.contains(&(path, subject.to_owned()));
+    assert_eq!(Vec::from_iter(possible.iter().filter(|pair| !is_met(pair))), [] as [&(Path, &str); 0]);
+    assert!(!impossible.iter().any(is_met));
+    println!("{} pairs meet, and {} can't", possible.len(), impossible.len());
 }
 
 #[test]

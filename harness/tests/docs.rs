@@ -1,8 +1,10 @@
 //! The pages that are made from the code's own tables. `FOGCHECK_UPDATE_DOCS=1` writes them anew.
 
+#[path = "support/page.rs"]
+mod page;
+
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 
 use fogcheck_backends::software::Fault;
 use fogcheck_cases::{Case, suite};
@@ -29,14 +31,15 @@ one, which a few fixed scenes determine before any case runs. A **candidate** is
 question; where a settled case touches the question, each candidate is accepted.
 ";
 
-const SECTIONS: [(&str, &str); 7] = [
+const SECTIONS: [(&str, &str); 8] = [
     ("formula", "Formulas"),
     ("source", "Where the factor comes from\n\nThe first rule that applies decides, down to `source.specular-alpha`."),
     ("distance", "Distance"),
     ("interpolation", "Interpolation"),
     ("blend", "The blend"),
     ("light", "Lights\n\nLighting is worked out for each vertex, in eye space."),
-    ("draw", "State"),
+    ("shader", "Shaders"),
+    ("draw", "State and routes"),
 ];
 
 const FAULTS_INTRODUCTION: &str = "\
@@ -56,11 +59,15 @@ fn escaped(text: &str) -> String {
     text.replace('|', "\\|").replace('*', "\\*").replace(" _", " \\_")
 }
 
-/// The rule's cases, grouped by the first three parts of their names.
+/// The rule's cases, grouped by the first parts of their names.
 fn case_groups(rule: Rule, suite: &[Case]) -> String {
     let mut groups: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for case in suite.iter().filter(|case| case.rule == rule) {
-        let depth = if case.name.starts_with("fog.") && !case.name.starts_with("fog.cross.") { 3 } else { 2 };
+        let depth = match case.name.split('.').collect::<Vec<_>>()[..] {
+            ["route" | "alone", ..] => 1,
+            ["fog", second, ..] if second != "cross" => 3,
+            _ => 2,
+        };
         groups.entry(case.name.split('.').take(depth).collect::<Vec<_>>().join(".")).or_default().push(&case.name);
     }
     let describe = |(start, names): (String, Vec<&str>)| match names[..] {
@@ -124,15 +131,6 @@ fn faults_page() -> String {
 
 #[test]
 fn the_pages_of_rules_and_faults_match_the_code() {
-    for (name, page) in [("rules.md", rules_page()), ("faults.md", faults_page())] {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(name);
-        if std::env::var_os("FOGCHECK_UPDATE_DOCS").is_some() {
-            std::fs::write(&path, &page).unwrap();
-        }
-        let stored = std::fs::read_to_string(&path).unwrap();
-        assert!(
-            stored.lines().eq(page.lines()),
-            "docs/{name} is out of date: run this test with FOGCHECK_UPDATE_DOCS=1"
-        );
-    }
+    page::assert_stored("rules.md", &rules_page());
+    page::assert_stored("faults.md", &faults_page());
 }

@@ -221,7 +221,7 @@ fn a_scene_shows_other_candidates_and_variants() {
 fn a_bad_scene_is_named_with_its_line() {
     let misspelt = SCENE.replace("table_mode", "tablemode");
     assert_refused("scene -", &format!("[{SCENE},\n{misspelt}]"), "line 8, column 37: unknown field `tablemode`");
-    assert_refused("scene -", &format!("[{SCENE},\n{{}}]"), "the scene at line 6: a scene has 1, 2 or 3 vertices");
+    assert_refused("scene -", &format!("[{SCENE},\n{{}}]"), "the scene at line 6: a scene has 1 to 256 vertices");
     assert_refused("scene -", "[]", "holds no scene");
     assert_refused("scene -", &" ".repeat(scene_file::MAX_BYTES + 1), "larger than 64 MiB");
 }

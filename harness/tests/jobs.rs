@@ -55,7 +55,7 @@ fn processes_that_are_not_the_same_driver_are_refused() {
 
 #[test]
 fn one_process_that_breaks_the_protocol_ends_the_others_shares() {
-    let slow = r#"while read -r line; do echo "$line"; sleep 0.05; done"#;
+    let slow = r#"while read -r line; do printf '%s\n' "$line"; sleep 0.05; done"#;
     // Calibration takes fewer requests than this, so the run has begun.
     let breaks = r#""$0" serve | { mkdir taken && sed -u '20s/.*/nonsense/' || cat; }"#;
     let folder = tempfile::tempdir().unwrap();

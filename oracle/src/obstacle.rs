@@ -1,6 +1,6 @@
 //! The scenes that a path can't take, because Direct3D forbids it or the path would change their pixels.
 
-use crate::scene::{BACK_BUFFER_SIZE, Group, LARGEST_SQUARE_TARGET, Path, Shape, VertexType};
+use crate::scene::{BACK_BUFFER_SIZE, Group, LARGEST_SQUARE_TARGET, Path, Shape, Topology, VertexType};
 use crate::shader::Semantic;
 use crate::{Scene, Source, TargetFormat};
 
@@ -91,10 +91,24 @@ impl Path {
         vec![
             (!is_released, !transforms.projection_never_set, "a projection"),
             (is_of_vertices || is_generated, !programs.process_vertices, "no process_vertices"),
-            (self.group == Group::Device, !programs.software_processing, "no software_processing"),
+            (self == SoftwareDevice, programs.software_processing, "software_processing"),
+            (
+                self.group == Group::Device && self != SoftwareDevice,
+                !programs.software_processing,
+                "no software_processing",
+            ),
+            (
+                self == LargeBuffer,
+                geometry.topology == Topology::TriangleList && shape == Shape::Triangle,
+                "a list of solid triangles",
+            ),
             (self.uses_indices(), geometry.topology.shape() != Shape::Point, "lines or triangles"),
-            (self == Fvf, has_plain_elements, "elements that an FVF can describe"),
-            (matches!(self, Fvf | Streams | SpareElements | Instanced), has_all_inputs, "an element for each input"),
+            (self.uses_fvf(), has_plain_elements, "elements that an FVF can describe"),
+            (
+                matches!(self, Fvf | WideFvf | Streams | SpareElements | Instanced),
+                has_all_inputs,
+                "an element for each input",
+            ),
             (self == Instanced, draw.runs_vertex_shader(), "a vertex shader"),
             (self.group == Group::Multiply, is_finite, "finite matrices"),
             (!is_released, !lights.iter().any(|light| light.may_be_refused()), "valid lights"),
@@ -104,7 +118,7 @@ impl Path {
             (self == LargePoints, shape == geometry.topology.shape(), "no fill_mode"),
             (self == DepthTest, !writes_depth && !draw.escapes_clipping(), "a depth within 0..1"),
             (matches!(self, Multisampled | IdleRaster), shape == Shape::Triangle, "solid triangles"),
-            (self == IdleSprites, shape != Shape::Point, "no points"),
+            (matches!(self, IdleSprites | WideFvf), shape != Shape::Point, "no points"),
             (self == ClipPlane, state.raster.clipping && scene.has_positive_eye_w(), "clipping, and a positive eye w"),
             (self == NoScissor, scene.stays_in_viewport(), "vertices within the viewport"),
             (

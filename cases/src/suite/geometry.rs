@@ -1,13 +1,30 @@
 //! `geometry.*`: meshes, clipped triangles, depth ranges and large targets.
 
-use fogcheck_oracle::scene::{FillMode, Path, Rect, Route, Topology};
-use fogcheck_oracle::{Rule, Scene};
+use fogcheck_oracle::scene::{AlphaBlend, FillMode, Path, PixelShader, Rect, Route, Topology};
+use fogcheck_oracle::{Rule, Scene, TargetFormat};
 
 use super::builder::Suite;
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Shape, Stage};
 use crate::subjects::{FAMILIES, Family, Subject, W_FOG, Z_FOG};
 use crate::{Case, Work};
+
+/// A name, its words, and a state of the rasteriser or the target that every subject has to meet.
+type State = (&'static str, &'static str, fn(&mut Scene));
+
+const STATES: [State; 5] = [
+    ("z-disabled", "D3DRS_ZENABLE is off", |scene| scene.state.raster.z_enable = false),
+    ("unclipped", "D3DRS_CLIPPING is off", |scene| scene.state.raster.clipping = false),
+    ("half-float", "The target is A16B16G16R16F", |scene| {
+        scene.state.target = TargetFormat::A16B16G16R16F;
+    }),
+    ("blended", "The pixels are blended over the target", |scene| {
+        scene.state.blend.alpha_blend = Some(AlphaBlend::Over);
+    }),
+    ("pixel-shader", "A pixel shader is bound", |scene| {
+        _ = scene.programs.pixel_shader.get_or_insert(PixelShader::Ps20);
+    }),
+];
 
 pub fn add(suite: &mut Suite) {
     for family in FAMILIES {
@@ -35,6 +52,18 @@ pub fn add(suite: &mut Suite) {
             &description,
             move |dice| family.subjects.iter().flat_map(|&subject| in_depth_ranges(subject, dice)).collect(),
         );
+        for (name, words, set) in STATES {
+            let description = format!("{words}, with {}.", family.words);
+            suite.add_scenes(
+                &format!("geometry.{name}.{}", family.name),
+                Rule::CurrentState,
+                &description,
+                move |dice| {
+                    let scenes = family.subjects.iter().map(|subject| subject.stage(dice).scene.with(set));
+                    scenes.filter(|scene| scene.check().is_ok()).collect()
+                },
+            );
+        }
         let description = format!("A mixed device has software vertex processing on, with {}.", family.words);
         suite.add_scenes(
             &format!("geometry.software.{}", family.name),
@@ -160,6 +189,7 @@ fn on_large_target(dice: &mut Dice) -> Vec<Scene> {
     let mut scenes = Vec::new();
     for (number, subject) in (0..).zip(FAMILIES.iter().flat_map(|family| family.subjects)) {
         let mut scene = subject.stage(dice).scene;
+        scene.route = Route::from_iter((number % 2 == 1).then_some(Path::VertexBuffer));
         scene.shift(3790, 2110 - 50 * number);
         scenes.push(scene);
     }

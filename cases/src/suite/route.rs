@@ -62,6 +62,11 @@ fn along(path: Path, Subject(recipe, finish): Subject, dice: &mut Dice) -> Optio
     for shape in [recipe.shape, level] {
         let mut scene = Subject(Recipe { shape, ..recipe }, finish).stage(dice).scene;
         scene.route = scene.route.with(path);
+        scene.programs.software_processing = path == Path::SoftwareDevice;
+        // Both windings, for the paths that tell them apart.
+        if scene.geometry.vertices.len() == 3 && dice.one_in(2) {
+            scene.geometry.vertices.swap(1, 2);
+        }
         if path.group == Group::Texture {
             scene.state.blend.texture = None;
         }

@@ -1,7 +1,7 @@
 //! `shader.*`: oFog by every instruction, fog after pixel shaders that compute, and model 3's own fog.
 //!
 //! [`crate::programs`] tells what the registers hold. c8 is (0.1, 0.5, 0.25, 0.95), c9 (0.3, 0.2, 0.4, 0.1) and c10
-//! (0, 1, 2, 3), and c12 to c19 have numbers from 0.1 to 0.9.
+//! (0, 1, 2, 3), and c12 to c19 and c255 have numbers from 0.1 to 0.9.
 
 use fogcheck_oracle::FogMode::{Exp, Linear};
 use fogcheck_oracle::scene::Rect;
@@ -18,7 +18,7 @@ const BOTH: &[VertexShader] = &[Vs11, Vs20];
 
 /// A name, the models that have it, and the instructions that make oFog.
 #[rustfmt::skip]
-pub const FACTORS: [(&str, &[VertexShader], &str); 48] = [
+pub const FACTORS: [(&str, &[VertexShader], &str); 49] = [
     ("linear", BOTH, LINEAR),
     ("exp-fog", BOTH, EXP),
     ("exp2-fog", BOTH, EXP2),
@@ -43,8 +43,6 @@ pub const FACTORS: [(&str, &[VertexShader], &str); 48] = [
     ("logp", &[Vs20], "add r0, v2, c8.w | logp oFog, r0.w"),
     ("frc", &[Vs20], "add r0, v2, c8.w | frc oFog, r0.y"),
     ("abs", &[Vs20], "abs oFog, -v2.z"),
-    ("lrp", &[Vs20], "mov r0, v2 | lrp oFog, r0.x, c8.w, c8.x"),
-    ("sgn", &[Vs20], "sub r0, v2, c8.y | sgn oFog, r0.x, r1, r2"),
     // Those that Windows lets write only a temporary.
     ("frc-mov", BOTH, "add r0, v2, c8.w | frc r1.xy, r0 | mov oFog, r1.y"),
     ("expp-mov", BOTH, "expp r0, -v2.w | mov oFog, r0.z"),
@@ -54,6 +52,8 @@ pub const FACTORS: [(&str, &[VertexShader], &str); 48] = [
     ("m3x2-mov", BOTH, "m3x2 r0.xy, v2, c8 | mov oFog, r0.y"),
     ("m3x3-mov", BOTH, "m3x3 r0.xyz, v2, c12 | mul oFog, r0.z, c9.z"),
     ("m3x4-mov", BOTH, "m3x4 r0, v2, c12 | mul oFog, r0.w, c9.z"),
+    ("lrp-mov", &[Vs20], "lrp r0.x, v2.x, c8.w, c8.x | mov oFog, r0.x"),
+    ("sgn-mov", &[Vs20], "sub r0, v2, c8.y | sgn r3.x, r0.x, r1, r2 | mov oFog, r3.x"),
     ("pow-mov", &[Vs20], "pow r0.x, v2.x, c10.z | mov oFog, r0.x"),
     ("nrm-mov", &[Vs20], "nrm r0.xyz, v2 | mov oFog, r0.y"),
     ("crs-mov", &[Vs20], "crs r0.xyz, v2, c9 | add oFog, r0.y, c8.y"),
@@ -63,6 +63,7 @@ pub const FACTORS: [(&str, &[VertexShader], &str); 48] = [
     ("rewritten", BOTH, "mov oFog, c8.x | mul oFog, v2.x, c8.w"),
     ("beside-od1", BOTH, "mul oFog, v2.y, c8.w | mov oD1, v2.wzxx"),
     ("defined", BOTH, "def c8, 0.9, 0.8, 0.7, 0.6 || mul oFog, v2.x, c8.y"),
+    ("high-constant", &[Vs20], "mul oFog, v2.x, c255.z"),
     ("unclamped", BOTH, "mad r0.x, v2.x, c10.w, -c10.y | add oFog, r0.x, -c8.z"),
     ("relative", &[Vs11], "mad r0.x, v2.x, c10.w, c10.y | frc r1.xy, r0.x | sub r0.x, r0.x, r1.x | mov a0.x, r0.x \
         | mov oFog, c[a0.x + 12].y"),
@@ -89,7 +90,7 @@ pub const COLORS: [(&str, &str, &str); 12] = [
     ("ps20-specular", "ps_2_0", "dcl v0 | dcl v1.xyz | mul r0, v0, c1 | mad r0.xyz, v1, c2, r0 | mov oC0, r0"),
     ("ps20-light", "ps_2_0", "dcl t0.xyz | dcl v0 | nrm r0.xyz, t0 | dp3_sat r0.w, r0, c1 | pow r1.x, r0.w, c3.x \
         | mul r0, v0, r1.x | mov oC0, r0"),
-    ("ps20-partial", "ps_2_0", "dcl_pp t0 | dcl v0 | lrp_pp r0, t0, v0, c4 | mov_pp oC0, r0"),
+    ("ps20-partial", "ps_2_0", "dcl_pp t0 | dcl v0 | mov r1, v0 | lrp_pp r0, t0, r1, c4 | mov_pp oC0, r0"),
     ("ps20-constant", "ps_2_0", "mov oC0, c4"),
 ];
 

@@ -1,5 +1,7 @@
 //! A greedy search for the fewest faults that fit all the samples of one case.
 
+use std::cell::Cell;
+
 use fogcheck_backends::software::{Driver, Fault, Faults};
 use fogcheck_oracle::{Member, Setting};
 
@@ -11,10 +13,14 @@ const MAX_FAULTS: usize = 5;
 /// How many faults a step adds, and how many pairs of samples it tries to explain so. The first is preferred.
 const STEPS: [(usize, usize); 2] = [(1, 4), (2, 2)];
 
+/// How often a search may take another step than the best. In a case of few samples, the best is often a dead end.
+const MAX_DETOURS: usize = 16;
+
 struct Search<'a> {
     setting: Setting,
     samples: usize,
     fits: &'a dyn Fn(&Driver, usize) -> bool,
+    detours: Cell<usize>,
 }
 
 /// `fits` tells whether a driver would have given one of the `samples` samples. The wrong ones come first.
@@ -24,7 +30,7 @@ pub fn search(
     samples: usize,
     fits: impl Fn(&Driver, usize) -> bool,
 ) -> Suspects {
-    let search = Search { setting, samples, fits: &fits };
+    let search = Search { setting, samples, fits: &fits, detours: Cell::new(0) };
     let fits_all = |faults| search.misfits(faults).next().is_none();
     let fitting = match known {
         Some(known) if fits_all(known) => Some(known),
@@ -63,26 +69,30 @@ impl Search<'_> {
         for (added, pairs) in STEPS {
             // Where several faults meet, some samples show just one or two. Neighbours may be a pixel's alpha and colour.
             let mut spread = open.chunks(open.len().div_ceil(pairs)).flat_map(|stretch| stretch.iter().take(2));
-            let better = spread.find_map(|&sample| self.best_step(faults, added, sample, open.len()));
-            if let Some(complete) = better.and_then(|better| self.complete(better)) {
-                return Some(complete);
+            let better = spread.find_map(|&sample| self.steps(faults, added, sample, open.len()));
+            for (rank, set) in better.into_iter().flatten().enumerate() {
+                if rank > 0 && self.detours.replace(self.detours.get() + 1) >= MAX_DETOURS {
+                    break;
+                }
+                if let Some(complete) = self.complete(set) {
+                    return Some(complete);
+                }
             }
         }
         None
     }
 
-    /// Of the sets with `added` more faults that fit `sample`, the one with the fewest misfits, if fewer than `open`.
-    fn best_step(&self, faults: Faults, added: usize, sample: usize, open: usize) -> Option<Faults> {
-        let (mut best, mut fewest) = (None, open);
+    /// The sets with `added` more faults that fit `sample` and have fewer than `open` misfits, the fewest first.
+    fn steps(&self, faults: Faults, added: usize, sample: usize, open: usize) -> Option<Vec<Faults>> {
+        let mut steps = Vec::new();
         for set in self.extensions(faults, added, sample) {
             if set.iter().count() <= MAX_FAULTS && (self.fits)(&driver(set, self.setting), sample) {
-                let left = self.misfits(set).count();
-                if left < fewest {
-                    (best, fewest) = (Some(set), left);
-                }
+                steps.push((self.misfits(set).count(), set));
             }
         }
-        best
+        steps.retain(|&(left, _)| left < open);
+        steps.sort_by_key(|&(left, _)| left);
+        (!steps.is_empty()).then(|| steps.into_iter().map(|(_, set)| set).collect())
     }
 
     /// Each set with `added` more faults, of those that could change the sample.

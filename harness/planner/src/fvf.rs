@@ -15,8 +15,9 @@ const SPECULAR: Constant = Constant("D3DFVF_SPECULAR", 0x80);
 #[rustfmt::skip]
 const POSITIONS: [Constant; 5] = [Constant("D3DFVF_XYZ", 0x2), Constant("D3DFVF_XYZB1", 0x6),
     Constant("D3DFVF_XYZB2", 0x8), Constant("D3DFVF_XYZB3", 0xa), Constant("D3DFVF_XYZB4", 0xc)];
-const TEXCOORDS: [Constant; 3] =
-    [Constant("D3DFVF_TEX1", 0x100), Constant("D3DFVF_TEX2", 0x200), Constant("D3DFVF_TEX3", 0x300)];
+#[rustfmt::skip]
+const TEXCOORDS: [Constant; 5] = [Constant("D3DFVF_TEX1", 0x100), Constant("D3DFVF_TEX2", 0x200),
+    Constant("D3DFVF_TEX3", 0x300), Constant("D3DFVF_TEX4", 0x400), Constant("D3DFVF_TEX5", 0x500)];
 /// For each set of texture coordinates, the flags for one float and for four. Two need none.
 const SIZES: [[Constant; 2]; 3] = [
     [Constant("D3DFVF_TEXCOORDSIZE1(0)", 3 << 16), Constant("D3DFVF_TEXCOORDSIZE4(0)", 2 << 16)],
@@ -37,6 +38,7 @@ impl Fvf {
         }];
         flags.extend(with("_BLENDINDICES").map(|_| Constant("D3DFVF_LASTBETA_UBYTE4", 0x1000)));
         flags.extend(with("_NORMAL").map(|_| Constant("D3DFVF_NORMAL", 0x10)));
+        flags.extend(with("_PSIZE").map(|_| Constant("D3DFVF_PSIZE", 0x20)));
         flags.extend(with("_COLOR").map(|color| if color.usage_index == 0 { DIFFUSE } else { SPECULAR }));
         flags.extend(with("_TEXCOORD").zip(TEXCOORDS).last().map(|(_, count)| count));
         for (set, [one, four]) in with("_TEXCOORD").zip(SIZES).filter(|(set, _)| floats(set) != 2) {

@@ -1,7 +1,9 @@
 //! The commands that draw a sequence of scenes on one device, setting only what changes, each by its route.
 
 use fogcheck_oracle::Scene;
-use fogcheck_oracle::scene::{FULL_DEPTH, Group, IDENTITY, Light, Path, PixelShader, Vertex, VertexShader, VertexType};
+use fogcheck_oracle::scene::{
+    FULL_DEPTH, Geometry, Group, IDENTITY, Light, Path, PixelShader, Vertex, VertexShader, VertexType,
+};
 use fogcheck_protocol::Page;
 
 use crate::api::Known;
@@ -94,7 +96,7 @@ impl Script {
     }
 
     fn scene(&mut self, scene: &Scene) {
-        let is_software = scene.programs.software_processing;
+        let is_software = scene.programs.software_processing && !scene.route.has(Path::SoftwareDevice);
         self.commands.extend(is_software.then_some(Command::SoftwareProcessing(true)));
         self.place_lights(scene);
         self.set_by_route(scene);
@@ -240,10 +242,10 @@ impl Script {
         self.set(scene);
         if path == Path::RecapturedBlock {
             self.record(&other);
-            self.commands.push(Command::Capture);
+            self.commands.extend([Command::Capture, Command::Capture]);
         } else if path == Path::RecapturedAll {
             self.set(&other);
-            self.commands.push(Command::CreateStateBlock(BlockType::All));
+            self.commands.extend([Command::CreateStateBlock(BlockType::All), Command::Capture]);
             self.set(scene);
             self.commands.push(Command::Capture);
         } else {
@@ -293,10 +295,22 @@ impl Script {
             Path::AfterPretransformed => {
                 self.set_and_draw(&stand_in(scene).with(|it| it.geometry.vertex_type = VertexType::XyzRhw));
             }
+            Path::AfterLines => {
+                for count in [1, 2] {
+                    self.set_and_draw(
+                        &stand_in(scene).with(|it| it.geometry = Geometry::of(&it.geometry.vertices[..count])),
+                    );
+                }
+            }
             Path::AfterShaders => self.set_and_draw(&shaded(Some(VertexShader::Vs20), Some(PixelShader::Ps20))),
             Path::AfterModel3 => self.set_and_draw(&shaded(Some(VertexShader::Vs30), Some(PixelShader::Ps30))),
             Path::AfterBuffers => {
                 self.set_and_draw(&stand_in(scene).with(|it| it.route = it.route.with(Path::Indexed)))
+            }
+            Path::AfterInstancing => {
+                self.set_and_draw(
+                    &shaded(Some(VertexShader::Vs20), None).with(|it| it.route = it.route.with(Path::Instanced)),
+                );
             }
             Path::AfterProcessing => self.set_and_draw(&stand_in(scene).with(|it| it.programs.process_vertices = true)),
             Path::AfterSoftware => {

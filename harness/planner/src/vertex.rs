@@ -17,6 +17,9 @@ const USAGES: [&str; 14] = [
     "D3DDECLUSAGE_DEPTH", "D3DDECLUSAGE_SAMPLE",
 ];
 
+/// How many a large buffer has.
+const EMPTY_TRIANGLES: usize = 1500;
+
 /// The types of 1 to 4 floats.
 const FLOATS: [Constant; 4] = [
     Constant("D3DDECLTYPE_FLOAT1", 0),
@@ -121,14 +124,21 @@ impl Draw {
             Topology::TriangleFan => Constant("D3DPT_TRIANGLEFAN", 6),
         };
         let (route, count) = (scene.route, vertices.len() as u32);
-        let (stored, indices): (Vec<_>, Vec<_>) = if route.has(Path::VertexBuffer) || scene.programs.process_vertices {
-            (geometry.order(), Vec::new())
-        } else if indices.is_empty() && route.iter().any(Path::uses_indices) {
-            // Backwards, so that the indices matter.
-            ((0..vertices.len()).rev().collect(), (0..count).rev().collect())
+        let (mut stored, mut indices): (Vec<_>, Vec<_>) =
+            if route.has(Path::VertexBuffer) || scene.programs.process_vertices {
+                (geometry.order(), Vec::new())
+            } else if indices.is_empty() && route.iter().any(Path::uses_indices) {
+                // Backwards, so that the indices matter.
+                ((0..vertices.len()).rev().collect(), (0..count).rev().collect())
+            } else {
+                ((0..vertices.len()).collect(), indices.iter().map(|&index| index.into()).collect())
+            };
+        let empty = if route.has(Path::LargeBuffer) { EMPTY_TRIANGLES } else { 0 };
+        if indices.is_empty() {
+            stored.splice(..0, vec![0; 3 * empty]);
         } else {
-            ((0..vertices.len()).collect(), indices.iter().map(|&index| index.into()).collect())
-        };
+            indices.splice(..0, vec![0; 3 * empty]);
+        }
         let mut streams: Vec<Stream> = Vec::new();
         for (position, &index) in stored.iter().enumerate() {
             for item in items(scene, &vertices[index]) {
@@ -142,7 +152,7 @@ impl Draw {
                 stream.values.extend(item.values());
             }
         }
-        let primitives = geometry.primitive_count() as u32;
+        let primitives = (empty + geometry.primitive_count()) as u32;
         Self { kind, primitives, streams, indices, route, is_in_software: scene.programs.software_processing }
     }
 }
@@ -184,6 +194,20 @@ fn items(scene: &Scene, vertex: &Vertex) -> Vec<Item> {
         }
         Some(Path::SpareElements) => {
             items.extend([spare("spare_texcoord", Usage::TexCoord, 7), spare("spare", Usage::Tangent, 7)])
+        }
+        Some(Path::WideFvf) => {
+            let has_usage = |item: &Item, usages: &[Usage]| item.semantic.is_some_and(|it| usages.contains(&it.usage));
+            let sets = items.iter().filter(|item| has_usage(item, &[Usage::TexCoord])).count() as u8;
+            let place = items.partition_point(|item| !has_usage(item, &[Usage::Color, Usage::TexCoord]));
+            items.insert(place, Item::new("size", Usage::PSize, 0, &[Value::float(1.0)]));
+            items.extend([sets, sets + 1].map(|set| Item::new("", Usage::TexCoord, set, &[Value::float(0.75); 2])));
+        }
+        Some(Path::FloatColors) => {
+            for item in &mut items {
+                if let [Value::Color(color)] = *item.values() {
+                    (item.values, item.count) = (color.rgba().map(|byte| Value::float(f32::from(byte) / 255.0)), 4);
+                }
+            }
         }
         Some(Path::Instanced) => items.push(Item { stream: 1, ..spare("instance", Usage::Tangent, 7) }),
         _ => {}

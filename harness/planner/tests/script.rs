@@ -1,9 +1,10 @@
 //! The calls that scenes turn into.
 
 use fogcheck_oracle::scene::{
-    AlphaBlend, Argb, ColorSource, Geometry, IDENTITY, Light, LightType, PixelShader, Rect, StateRoute, Vertex,
-    VertexShader, VertexType,
+    AlphaBlend, Argb, ColorSource, FillMode, Geometry, IDENTITY, Light, LightType, Path, PixelShader, Rect, Route,
+    Vertex, VertexShader, VertexType,
 };
+use fogcheck_oracle::shader::Shader;
 use fogcheck_oracle::{FogMode, Scene, TargetFormat};
 use fogcheck_planner::{Command, D3D9, Script, Storage};
 use fogcheck_protocol::pages;
@@ -26,7 +27,7 @@ fn calls_between(earlier: &Scene, scene: &Scene) -> Vec<Command> {
     let mut script = Script::for_new_device(&D3D9);
     calls_of(&mut script, earlier);
     let calls = calls_of(&mut script, scene).into_iter();
-    calls.filter(|call| !matches!(call, Command::Viewport(_) | Command::Clear | Command::Draw(_))).collect()
+    calls.filter(|call| !matches!(call, Command::Viewport(..) | Command::Clear | Command::Draw(_))).collect()
 }
 
 fn name(call: &Command) -> String {
@@ -96,8 +97,20 @@ const CHANGES: &[fn(&mut Scene)] = &[
     |scene| scene.state.raster.point_sprite = true,
     |scene| scene.state.second_target = true,
     |scene| scene.programs.process_vertices = true,
-    |scene| scene.route.set_by = StateRoute::RecordedBlock,
-    |scene| scene.route.set_by = StateRoute::CapturedBlock,
+    |scene| scene.geometry.indices = vec![0],
+    |scene| scene.geometry.vertices[0].texcoord = Some([0.0; 4]),
+    |scene| scene.geometry.vertices[0].indices = Some([0; 4]),
+    |scene| scene.geometry.vertices[0].second_position = Some([0.0; 3]),
+    |scene| scene.geometry.vertices[0].second_normal = Some([0.0; 3]),
+    |scene| scene.state.transforms.more_worlds = vec![[[0.0; 4]; 4]],
+    |scene| scene.state.transforms.tween_factor = Some(0.5),
+    |scene| scene.state.raster.fill_mode = FillMode::Point,
+    |scene| scene.state.raster.depth_range = [0.0, 0.5],
+    |scene| scene.programs.software_processing = true,
+    |scene| scene.programs.bind(Shader::parse("vs_1_1 \n mov oPos, c0").unwrap().into()),
+    |scene| scene.programs.bind(Shader::parse("ps_2_0 \n mov oC0, c0").unwrap().into()),
+    |scene| scene.route = Route::EMPTY.with(Path::RecordedBlock),
+    |scene| scene.route = Route::EMPTY.with(Path::CapturedBlock),
 ];
 
 #[test]
@@ -123,14 +136,15 @@ fn only_the_changed_state_is_set() {
 
 #[test]
 fn state_blocks_carry_the_change() {
-    let fogged = |set_by| changed(point().with(|it| it.route.set_by = set_by), |scene| scene.state.fog.enable = true);
+    let fogged =
+        |path| changed(point().with(|it| it.route = it.route.with(path)), |scene| scene.state.fog.enable = true);
     assert_eq!(
-        names_between(&point(), &fogged(StateRoute::RecordedBlock)),
-        ["BeginStateBlock", "D3DRS_FOGENABLE 0x1", "EndStateBlock", "ApplyStateBlock"]
+        names_between(&point(), &fogged(Path::RecordedBlock)),
+        ["BeginStateBlock", "D3DRS_FOGENABLE 0x1", "EndStateBlock", "Apply", "ReleaseStateBlock"]
     );
     assert_eq!(
-        names_between(&point(), &fogged(StateRoute::CapturedBlock)),
-        ["D3DRS_FOGENABLE 0x1", "CaptureStateBlock", "D3DRS_FOGENABLE 0x0", "ApplyStateBlock"]
+        names_between(&point(), &fogged(Path::CapturedBlock)),
+        ["D3DRS_FOGENABLE 0x1", "CreateStateBlock(All)", "D3DRS_FOGENABLE 0x0", "Apply", "ReleaseStateBlock"]
     );
 }
 
@@ -141,7 +155,7 @@ fn lit(ranges: &[f32]) -> Scene {
 
 #[test]
 fn only_the_changed_lights_are_set() {
-    assert_eq!(names_between(&lit(&[1.0, 2.0, 3.0]), &lit(&[1.0, 4.0])), ["DisableLight(2)", "Light(1)"]);
+    assert_eq!(names_between(&lit(&[1.0, 2.0, 3.0]), &lit(&[1.0, 4.0])), ["EnableLight(2, Bool(false))", "Light(1)"]);
 }
 
 #[test]
@@ -151,7 +165,7 @@ fn a_light_is_enabled_unless_it_is_sure_to_stay_on() {
     let enables = |earlier: &Scene, scene: &Scene| {
         calls_between(earlier, scene).iter().any(|call| matches!(call, Command::Light(_, _, true)))
     };
-    let recorded = scene(2.0).with(|scene| scene.route.set_by = StateRoute::RecordedBlock);
+    let recorded = scene(2.0).with(|scene| scene.route = Route::EMPTY.with(Path::RecordedBlock));
     assert!(!enables(&scene(1.0), &scene(2.0)));
     assert!(enables(&point(), &scene(1.0)) && enables(&scene(1.0), &recorded));
     assert!(enables(&scene(1.0), &scene(-1.0)) && enables(&scene(-1.0), &scene(1.0)));
@@ -169,7 +183,7 @@ fn a_reset_makes_the_same_calls_after_any_scene() {
         calls
     };
     let scenes: Vec<_> = CHANGES.iter().map(|change| changed(point(), change)).collect();
-    let expected = [vec![Command::DisableLight(0)], reset_after(&[])].concat();
+    let expected = [vec![Command::EnableLight(0, false.into())], reset_after(&[])].concat();
     assert_eq!(reset_after(&scenes), expected);
 }
 
@@ -178,10 +192,10 @@ fn the_projection_is_set_unless_it_must_never_be() {
     let is_projection = |call: &Command| matches!(call, Command::Transform(which, _) if which.0 == "D3DTS_PROJECTION");
     let never = point().with(|it| {
         it.state.transforms.projection_never_set = true;
-        it.route.set_by = StateRoute::CapturedBlock;
+        it.route = Route::EMPTY.with(Path::CapturedBlock);
     });
     let calls = calls_of(&mut Script::for_new_device(&D3D9), &never);
-    assert!(!calls.iter().any(|call| is_projection(call) || *call == Command::CaptureStateBlock));
+    assert!(!calls.iter().any(|call| is_projection(call) || matches!(call, Command::CreateStateBlock(_))));
     assert!(calls_between(&never, &point()).iter().any(is_projection));
 }
 

@@ -15,6 +15,7 @@ pub enum DeviceKind {
     Ex,
     Pure,
     Mixed,
+    Software,
     Multithreaded,
 }
 
@@ -23,6 +24,7 @@ impl DeviceKind {
         match scene.route.of_group(Group::Device) {
             Some(Path::ExDevice) => Self::Ex,
             Some(Path::PureDevice) => Self::Pure,
+            Some(Path::SoftwareDevice) => Self::Software,
             Some(Path::Multithreaded) => Self::Multithreaded,
             Some(_) => Self::Mixed,
             None if scene.programs.software_processing => Self::Mixed,
@@ -34,14 +36,14 @@ impl DeviceKind {
     pub fn flags(self, is_software: bool) -> Vec<(&'static str, u32)> {
         let processing = match self {
             Self::Mixed => ("D3DCREATE_MIXED_VERTEXPROCESSING", 0x80),
-            _ if is_software => ("D3DCREATE_SOFTWARE_VERTEXPROCESSING", 0x20),
+            _ if is_software || self == Self::Software => ("D3DCREATE_SOFTWARE_VERTEXPROCESSING", 0x20),
             _ => ("D3DCREATE_HARDWARE_VERTEXPROCESSING", 0x40),
         };
         let precise = ("D3DCREATE_FPU_PRESERVE", 0x2);
         match self {
             Self::Multithreaded => vec![processing, ("D3DCREATE_MULTITHREADED", 0x4)],
             Self::Pure => vec![processing, precise, ("D3DCREATE_PUREDEVICE", 0x10)],
-            Self::Plain | Self::Ex | Self::Mixed => vec![processing, precise],
+            Self::Plain | Self::Ex | Self::Mixed | Self::Software => vec![processing, precise],
         }
     }
 }

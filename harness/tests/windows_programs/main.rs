@@ -4,15 +4,17 @@
 #[rustfmt::skip]
 mod scenes;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use fogcheck_backends::{Backend, d3d9};
-use fogcheck_oracle::scene::{Light, LightType, StateRoute};
+use fogcheck_oracle::scene::{Light, LightType, Path as DrawPath, Route};
 use fogcheck_oracle::{Expectation, Outcome, Pixel, Profile, Sample, Scene, Setting};
 use fogcheck_planner::Repro;
+use fogcheck_protocol::DeviceKind;
 
 fn probe(name: &str) -> impl Backend {
     let probe = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("probe").join(name));
@@ -34,7 +36,9 @@ fn draw_alone(backend: &impl Backend, scene: &Scene) -> Pixel {
 
 fn draws_every_scene_right(backend: &impl Backend) {
     let setting = Setting::new(Profile::Fp32, &backend.device().capabilities);
-    let wrong = scenes::all().into_iter().filter_map(|(name, scene)| {
+    let routed = scenes::along_each_path().into_iter().map(|it| (it.route.iter().next().unwrap().name, it));
+    let scenes = scenes::all().into_iter().chain(routed);
+    let wrong = scenes.filter_map(|(name, scene)| {
         let pixel = draw_alone(backend, &scene);
         let verdict = Expectation::new(&scene, setting).judge(first_sample(&scene), pixel);
         // An undecided sample accepts anything, even the background.
@@ -66,9 +70,10 @@ fn no_scene_changes_the_next_by_any_route() {
     for (name, scene) in &scenes {
         let alone = draw_alone(&backend, scene);
         for (earlier_name, earlier) in &scenes {
-            for set_by in [StateRoute::Calls, StateRoute::RecordedBlock, StateRoute::CapturedBlock] {
-                let pixel =
-                    backend.draw(&[earlier.clone(), scene.clone().with(|it| it.route.set_by = set_by)]).unwrap()[1];
+            for set_by in [None, Some(DrawPath::RecordedBlock), Some(DrawPath::CapturedBlock)] {
+                let pixel = backend
+                    .draw(&[earlier.clone(), scene.clone().with(|it| it.route = Route::from_iter(set_by))])
+                    .unwrap()[1];
                 changed.extend((pixel != alone).then_some((earlier_name, name, set_by, pixel, alone)));
             }
         }
@@ -82,7 +87,7 @@ fn a_refused_light_is_disabled_until_it_is_set_again() {
     let with_light = |light| {
         let mut scene = scenes::all().into_iter().find(|(name, _)| *name == "material_only").unwrap().1;
         scene.state.lighting.lights = Vec::from_iter::<Option<Light>>(light);
-        scene.with(|it| it.route.set_by = StateRoute::Calls)
+        scene.with(|it| it.route = Route::EMPTY)
     };
     let (good, refused) = (Light::default(), Light { kind: LightType::Invalid, ..Light::default() });
     let pixels =
@@ -123,6 +128,13 @@ fn repro_programs_compile_and_judge_their_pixel() {
     let mut denser = last.clone();
     denser.state.fog.density *= 1.001;
     compile("wrong", &[denser], last, "is WRONG\nstatus 1");
+
+    // One program for each kind of device takes all the paths that it can.
+    let routed = scenes::along_each_path();
+    for kind in BTreeSet::from_iter(routed.iter().map(DeviceKind::of)) {
+        let scenes = Vec::from_iter(routed.iter().filter(|scene| DeviceKind::of(scene) == kind).cloned());
+        compile(&format!("paths-{kind:?}"), &scenes, scenes.last().unwrap(), "is right\nstatus 0");
+    }
 
     let script = r#"for program in *.exe; do { wine $program; echo "status $?"; } | tr -d '\r' > $program.txt; done"#;
     let mut run = Command::new("xvfb-run");

@@ -1,6 +1,7 @@
 //! Scenes that between them use every field, chosen so that Wine draws each of them right.
 
-use fogcheck_oracle::Scene;
+use fogcheck_oracle::scene::{Path, Route};
+use fogcheck_oracle::{Member, Scene};
 use serde_json::{Value, json};
 
 /// A white triangle over the whole viewport, in orange table fog, with `changes` on top.
@@ -93,7 +94,37 @@ pub fn all() -> Vec<(&'static str, Scene)> {
             "fog": vertex_fog, "depth_bias": 0.125, "target": "A2R10G10B10",
         }), plain()),
         ("sprite", json!({"vertices": [tinted(0.0, 0.0, "0xff2060e0")], "point_sprite": true}), plain()),
+        ("fan", json!({
+            "topology": "triangle_fan", "flat_shading": true, "indices": [3, 2, 1, 0], "depth_range": [0.0, 0.75],
+            "fog": vertex_fog, "samples": {"x": 12, "y": 32, "width": 1, "height": 1},
+            "vertices": [tinted(-1.0, -1.0, "0xff2060e0"), tinted(-1.0, 1.0, "0xffffffff"), tinted(1.0, 1.0, "0xff000000"), tinted(1.0, -1.0, "0xff808000")],
+        }), plain()),
+        ("four_worlds", json!({"fog": vertex_fog, "second_world": moved(0.5), "more_worlds": [moved(0.25), moved(0.125)]}),
+            json!({"weight": 0.25, "second_weight": 0.125, "third_weight": 0.5, "diffuse": "0xff2060e0"})),
+        ("programs", json!({
+            "fog": from_vertices, "texture": "0x80c0a040",
+            "vertex_program": {
+                "code": ["vs_2_0", "dcl_position v0", "dcl_texcoord v1", "dcl_tangent v2", "mov oPos, v0", "mov oT0, v1",
+                    "mov r0, v2", "rep i1", "mul r0.w, r0.w, c9.y", "endrep", "if b2", "mov oFog, r0.w", "endif"],
+                "constants": {"c9": [0, 0.75, 0, 0], "i1": [2, 0, 0, 0], "b2": true},
+            },
+            "pixel_program": {
+                "code": "ps_2_0\ndcl t0\ndcl_2d s1\ntexld r0, t0, s1\nmad r0, r0, t0, c3\nmov oC0, r0",
+                "constants": {"c3": [0.125, 0.25, 0, 0.5]},
+            },
+        }), json!({"texcoord": [0.5, 0.25, 0.75, 0.5]})),
         ("new_device", json!({"projection_never_set": true}), json!({"fog_element": 0.5})),
     ];
     table.into_iter().map(|(name, changes, elements)| (name, scene(changes, elements))).collect()
+}
+
+/// For each path, the first of the scenes that can take it.
+pub fn along_each_path() -> Vec<Scene> {
+    let mut scenes = Vec::from_iter(all().into_iter().map(|(_, scene)| scene));
+    scenes.push(scene(json!({"target": "X8R8G8B8"}), json!({})));
+    let along = |&path: &Path| {
+        let mut routed = scenes.iter().map(|scene| Scene { route: Route::EMPTY.with(path), ..scene.clone() });
+        routed.find(|scene| scene.check().is_ok()).unwrap_or_else(|| panic!("no scene can take {}", path.name))
+    };
+    Path::ALL.iter().map(along).collect()
 }

@@ -67,7 +67,12 @@ crate::table! {
         "A dynamic buffer is added to with D3DLOCK_NOOVERWRITE."),
     Rewritten("rewritten-buffer", Group::Pool, Rule::Route, None,
         "A static buffer is locked and filled again for each draw."),
+    LargeBuffer("large-buffer", Group::Pool, Rule::Route, None,
+        "One call draws 1,500 triangles without area from a buffer, and then the real ones."),
     Fvf("fvf", Group::Layout, Rule::Route, None, "SetFVF describes the vertices."),
+    WideFvf("wide-fvf", Group::Layout, Rule::Route, None,
+        "The FVF also has a point size and two sets of texture coordinates that nothing reads."),
+    FloatColors("float-colors", Group::Layout, Rule::Route, SM3, "The vertices' colours are D3DDECLTYPE_FLOAT4."),
     Streams("streams", Group::Layout, Rule::Route, SM3, "Each element has a stream of its own."),
     SparseStreams("sparse-streams", Group::Layout, Rule::Route, SM3,
         "The position is in stream 3, the rest in stream 7, and none in stream 0."),
@@ -95,6 +100,8 @@ crate::table! {
         "The device has D3DCREATE_MIXED_VERTEXPROCESSING."),
     AfterSoftware("after-software", Group::Device, Rule::Route, Some(Feature::MixedDevice),
         "A mixed device has just drawn with software vertex processing."),
+    SoftwareDevice("software-device", Group::Device, Rule::Route, Some(Feature::MixedDevice),
+        "A scene with software_processing gets a device with D3DCREATE_SOFTWARE_VERTEXPROCESSING, not a mixed one."),
     Multithreaded("multithreaded", Group::Device, Rule::Route, None,
         "The device has D3DCREATE_MULTITHREADED, and not D3DCREATE_FPU_PRESERVE."),
 
@@ -151,10 +158,13 @@ crate::table! {
         "A draw with D3DRS_LIGHTING the other way comes first."),
     AfterPretransformed("after-pretransformed", Group::Before, Rule::CurrentState, None,
         "A draw of XYZRHW vertices comes first."),
+    AfterLines("after-lines", Group::Before, Rule::CurrentState, None, "Draws of a point and of a line come first."),
     AfterShaders("after-shaders", Group::Before, Rule::CurrentState, Some(Feature::Ps20),
         "A draw with a vertex and a pixel shader comes first."),
     AfterModel3("after-model-3", Group::Before, Rule::CurrentState, SM3, "A draw with vs_3_0 and ps_3_0 comes first."),
     AfterBuffers("after-buffers", Group::Before, Rule::CurrentState, None, "An indexed draw from buffers comes first."),
+    AfterInstancing("after-instancing", Group::Before, Rule::CurrentState, Some(Feature::Vs30),
+        "An instanced draw with a vertex shader comes first."),
     AfterProcessing("after-processing", Group::Before, Rule::CurrentState, Some(Feature::ProcessVertices),
         "ProcessVertices and its draw come first."),
     AfterRecording("after-recording", Group::Before, Rule::BlockContents, None,
@@ -165,7 +175,7 @@ crate::table! {
         "Present comes between the states and the draw."),
     AfterEndScene("after-end-scene", Group::Before, Rule::Bystander, None,
         "EndScene and BeginScene come between the states and the draw."),
-    AfterClear("after-clear", Group::Before, Rule::Bystander, None, "Clear comes between the states and the draw."),
+    AfterClear("after-clear", Group::Before, Rule::Bystander, None, "Clear of a rectangle, and of the depth alone, comes between the states and the draw."),
     AfterOtherTarget("after-other-target", Group::Before, Rule::Bystander, None,
         "Another target is bound, cleared and unbound before the draw."),
     AfterCopies("after-copies", Group::Before, Rule::Bystander, None,
@@ -173,8 +183,8 @@ crate::table! {
     AfterReadback("after-readback", Group::Before, Rule::Bystander, None,
         "GetRenderTargetData comes between the states and the draw."),
     AfterGetters("after-getters", Group::Before, Rule::Bystander, None, "Every state is read back before the draw."),
-    AfterUpkeep("after-upkeep", Group::Before, Rule::Bystander, None,
-        "ValidateDevice, EvictManagedResources and the like come before the draw."),
+    AfterUpkeep("after-upkeep", Group::Before, Rule::Bystander, SM3,
+        "ValidateDevice, EvictManagedResources, an event query and the like come before the draw."),
     InQuery("in-query", Group::Before, Rule::Bystander, SM3, "The draw is inside an occlusion query."),
 
     AlphaAtLeast("alpha-at-least", Group::AlphaTest, Rule::Bystander, None,
@@ -220,8 +230,8 @@ crate::table! {
         "The states of tessellation are set, and nothing is tessellated."),
     IdleMatrices("idle-matrices", Group::Free, Rule::Bystander, None,
         "Unused world and texture matrices, and D3DRS_TWEENFACTOR, are set."),
-    IdleConstants("idle-constants", Group::Free, Rule::Bystander, Some(Feature::Ps20),
-        "Shader constants that nothing reads are set."),
+    IdleConstants("idle-constants", Group::Free, Rule::Bystander, SM3,
+        "Shader constants of each type that nothing reads are set."),
 }
 
 /// The width and height of a back buffer.
@@ -230,6 +240,11 @@ pub const BACK_BUFFER_SIZE: u32 = 256;
 pub const LARGEST_SQUARE_TARGET: u32 = 1024;
 
 impl Path {
+    /// Whether `SetFVF` describes its vertices.
+    pub fn uses_fvf(self) -> bool {
+        matches!(self, Self::Fvf | Self::WideFvf)
+    }
+
     /// Whether a backend gets it without declaring [`Feature::Routes`].
     pub fn is_known_to_all(self) -> bool {
         matches!(self, Self::RecordedBlock | Self::CapturedBlock)

@@ -46,7 +46,8 @@ impl Driver {
                 scene.to_mut().state.transforms.world.swap(2, 3);
             }
             Some(Path::MultipliedView) if self.has(Fault::MultiplyUnnoticed) => {
-                scene.to_mut().state.transforms.view.swap(2, 3);
+                // The lights do get the new view.
+                scene.to_mut().state.transforms.world.iter_mut().for_each(|row| row.swap(2, 3));
             }
             _ => {}
         }

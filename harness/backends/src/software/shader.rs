@@ -20,7 +20,8 @@ pub type Outputs = BTreeMap<Semantic, Vec4>;
 
 pub fn run(driver: &Driver, program: &Program, input: impl Fn(Semantic) -> [f32; 4], texel: [f32; 4]) -> Outputs {
     let version = program.code.version();
-    let mut unit = Unit { driver, program, version, texel, registers: BTreeMap::new(), loops: Vec::new(), calls: Vec::new() };
+    let mut unit =
+        Unit { driver, program, version, texel, registers: BTreeMap::new(), loops: Vec::new(), calls: Vec::new() };
     for (&semantic, binding) in program.code.input_bindings() {
         let is_color = version.is_ps_1_x() && binding.register.kind == RegisterKind::Input;
         let values = if is_color { input(semantic).map(saturate) } else { input(semantic) };
@@ -209,7 +210,8 @@ mod tests {
 
     fn color(lines: &str) -> Vec4 {
         let program = Program::from(Shader::parse(&lines.replace('|', "\n")).unwrap());
-        run(&Driver::new(Set::EMPTY, Set::EMPTY, true), &program, |_| [0.25, 0.5, 0.75, 1.0], [0.5; 4])[&Semantic::parse("color").unwrap()]
+        run(&Driver::new(Set::EMPTY, Set::EMPTY, true), &program, |_| [0.25, 0.5, 0.75, 1.0], [0.5; 4])
+            [&Semantic::parse("color").unwrap()]
     }
 
     #[test]

@@ -200,16 +200,18 @@ fn of_path(path: Path, scene: &Scene) -> Vec<Command> {
         IdleConstants => idle_constants(),
         // The script, the draw or the target follows these.
         IndexedUp | IndexedUp32 | VertexBuffer | Indexed | Indexed32 | StartVertex | BaseVertex | NegativeBase
-        | StreamOffset | Managed | SystemMemory | Discarded | Appended | Rewritten | Fvf | Streams | SparseStreams
-        | Shuffled | SpareElements | Instanced | BackBuffer | SwapChain | TextureTarget | MipTarget | CubeTarget
-        | Multisampled | CopiedTarget | NoDepthBuffer | Depth16 | ExDevice | PureDevice | MixedDevice
-        | AfterSoftware | Multithreaded | RecordedBlock | CapturedBlock | VertexBlock | PixelBlock
-        | RecapturedBlock | RecapturedAll | ReusedBlock | BlockEach | SetTwice | SetAgain | Reset | MultipliedWorld
-        | MultipliedView | MultipliedProjection | SparseLights | HighLights | EnabledFirst | Relit | IdleLights
-        | Alone | Redrawn | AfterUnfogged | AfterUnlit | AfterPretransformed | AfterShaders | AfterModel3
-        | AfterBuffers | AfterProcessing | AfterRecording | AfterOtherBlock | AfterPresent | AfterEndScene
-        | AfterClear | AfterOtherTarget | AfterCopies | AfterReadback | AfterGetters | AfterUpkeep | InQuery
-        | MaskedPasses => Vec::new(),
+        | StreamOffset | Managed | SystemMemory | Discarded | Appended | Rewritten | LargeBuffer | Fvf | WideFvf
+        | FloatColors | SoftwareDevice | AfterLines | Streams | SparseStreams | Shuffled | SpareElements
+        | Instanced | BackBuffer | SwapChain | TextureTarget | MipTarget | CubeTarget | Multisampled | CopiedTarget
+        | NoDepthBuffer | Depth16 | ExDevice | PureDevice | MixedDevice | AfterSoftware | Multithreaded
+        | RecordedBlock | CapturedBlock | VertexBlock | PixelBlock | RecapturedBlock | RecapturedAll | ReusedBlock
+        | BlockEach | SetTwice | SetAgain | Reset | MultipliedWorld | MultipliedView | MultipliedProjection
+        | SparseLights | HighLights | EnabledFirst | Relit | IdleLights | Alone | Redrawn | AfterUnfogged
+        | AfterUnlit | AfterPretransformed | AfterShaders | AfterModel3 | AfterBuffers | AfterInstancing
+        | AfterProcessing | AfterRecording | AfterOtherBlock | AfterPresent | AfterEndScene | AfterClear
+        | AfterOtherTarget | AfterCopies | AfterReadback | AfterGetters | AfterUpkeep | InQuery | MaskedPasses => {
+            Vec::new()
+        }
     }
 }
 
@@ -272,6 +274,9 @@ fn idle_constants() -> Vec<Command> {
     let mut commands = Vec::new();
     for (bank, count) in [(Bank::VertexFloats, 96), (Bank::PixelFloats, 8)] {
         commands.extend((0..count).map(|number| Command::Constant(bank, number, [Value::float(0.375); 4])));
+    }
+    for bank in [Bank::VertexInts, Bank::VertexBools, Bank::PixelInts, Bank::PixelBools] {
+        commands.extend((0..16).map(|number| Command::Constant(bank, number, [Value::Signed(1); 4])));
     }
     commands
 }

@@ -31,6 +31,8 @@ pub const MANAGED: Constant = Constant("D3DPOOL_MANAGED", 1);
 pub const SYSTEM_MEMORY: Constant = Constant("D3DPOOL_SYSTEMMEM", 2);
 pub const DYNAMIC: Constant = Constant("D3DUSAGE_DYNAMIC", 0x200);
 pub const CLEAR_TARGET: Constant = Constant("D3DCLEAR_TARGET", 1);
+pub const CLEAR_DEPTH: Constant = Constant("D3DCLEAR_ZBUFFER", 2);
+pub const ISSUE_END: Constant = Constant("D3DISSUE_END", 1);
 pub const ARGB: Constant = Constant("D3DFMT_A8R8G8B8", 21);
 
 /// A method with its arguments, written as in C.

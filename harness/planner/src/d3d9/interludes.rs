@@ -37,7 +37,14 @@ impl Recorder {
                 );
                 self.device(call!(BeginScene()));
             }
-            Path::AfterClear => self.device(call!(Clear(0, NULL, CLEAR_TARGET, Value::Color(BACKGROUND), 1.0, 0))),
+            Path::AfterClear => {
+                // The viewport bounds the rectangle. A target may lack a depth buffer.
+                let [right, bottom] = target.size.map(Value::from);
+                let rect =
+                    Data::Struct("D3DRECT", Fields::of(["x1", "y1", "x2", "y2"], [0.into(), 0.into(), right, bottom]));
+                self.device(call!(Clear(1, rect, CLEAR_TARGET, Value::Color(BACKGROUND), 1.0, 0)));
+                self.ask([call!(Clear(0, NULL, CLEAR_DEPTH, 0, 1.0, 0))]);
+            }
             Path::AfterOtherTarget => {
                 self.bind_anew(SPARE_TARGET);
                 self.device(call!(Clear(0, NULL, CLEAR_TARGET, ODD_COLOR, 1.0, 0)));
@@ -121,5 +128,7 @@ impl Recorder {
         self.ask([call!(SetClipStatus(Data::Struct("D3DCLIPSTATUS9", status))), call!(SetNPatchMode(0.0))]);
         self.ask([call!(SetPaletteEntries(0, Scratch)), call!(SetCurrentTexturePalette(0))]);
         self.ask([call!(SetDialogBoxMode(false)), call!(ShowCursor(false))]);
+        let event = self.make(&QUERY, |new| call!(CreateQuery(Constant("D3DQUERYTYPE_EVENT", 8), New(new))));
+        self.calls.extend([Call::Must(event, call!(Issue(ISSUE_END))), Call::Release(event)]);
     }
 }

@@ -45,7 +45,7 @@ pub enum Omission {
 
 use Omission::{Gap, Harmless};
 
-pub const OMISSIONS: [(&[&str], Omission); 8] = [
+pub const OMISSIONS: [(&[&str], Omission); 9] = [
     (
         &["QueryInterface", "AddRef", "Release", "GetDevice"],
         Harmless("They hand out or count references, and set no state."),
@@ -60,6 +60,10 @@ pub const OMISSIONS: [(&[&str], Omission); 8] = [
         Gap("Patches are fogged and lit after tessellation, and the oracle does not tessellate."),
     ),
     (&["D3DRS_ENABLEADAPTIVETESSELLATION"], Gap("The same holds for N-patches: SetNPatchMode only ever gets 0.")),
+    (
+        &["D3DRS_SRGBWRITEENABLE"],
+        Gap("Only open.srgb-order sets it, which fails nobody: the conversion's place and precision are unsettled."),
+    ),
 ];
 
 const ONE: u32 = 1f32.to_bits();

@@ -51,7 +51,7 @@ pub fn states(scene: &Scene, known: Known) -> Vec<Command> {
 
 pub fn layout(scene: &Scene) -> Command {
     let layout = Layout::of(scene);
-    if scene.route.has(Path::Fvf) { Command::Fvf(Fvf::of(&layout)) } else { Command::Declaration(layout) }
+    if scene.route.iter().any(Path::uses_fvf) { Command::Fvf(Fvf::of(&layout)) } else { Command::Declaration(layout) }
 }
 
 pub type RenderState = (Constant, Value);

@@ -2,8 +2,8 @@
 
 use crate::FogMode::{Exp, Exp2, Linear};
 use crate::scene::{
-    AlphaBlend, Argb, ColorSource, Geometry, Light, LightType, Lighting, Material, Matrix, PixelShader, Rect,
-    StateRoute, VertexShader, VertexType,
+    AlphaBlend, Argb, ColorSource, Geometry, Light, LightType, Lighting, Material, Matrix, Path, PixelShader, Rect,
+    VertexShader, VertexType,
 };
 use crate::tests::lights::{lamp, lit};
 use crate::tests::{primitive, wall};
@@ -97,7 +97,7 @@ fn sources() -> Vec<(&'static str, Scene)> {
             "specular alpha",
             far().with(|it| {
                 it.state.raster.flat_shading = true;
-                it.route.set_by = StateRoute::RecordedBlock;
+                it.route = it.route.with(Path::RecordedBlock);
             }),
         ),
         ("no specular colour", near().each(|vertex, _| vertex.specular = None)),
