@@ -137,3 +137,21 @@ pub fn stand_in(scene: &Scene) -> Scene {
         (transforms.second_world, transforms.more_worlds, transforms.tween_factor) = (None, Vec::new(), None);
     })
 }
+
+/// Scenes that any device can draw, and that show most of what a faulty path could leave behind in one.
+pub fn witnesses() -> Vec<Scene> {
+    let corner =
+        |[x, y]: [f32; 2]| Vertex { position: [x, y, 0.5], normal: Some([0.0, 0.0, -1.0]), ..Vertex::default() };
+    let light = Light { diffuse: [0.1; 4], ..Light::default() };
+    let (linear, exp) = (Some(FogMode::Linear), Some(FogMode::Exp));
+    let mut scenes = Vec::new();
+    for (x, lights, table_mode, vertex_mode) in [(0, 8, None, linear), (8, 1, exp, None)] {
+        let mut scene = Scene::of([[-1.0, -1.0], [0.0, 1.0], [1.0, -1.0]].map(corner));
+        let state = &mut scene.state;
+        state.viewport = Rect { x, y: 0, width: 8, height: 8 };
+        state.fog = FogState { enable: true, color: Argb(0x20_40ff), table_mode, vertex_mode, end: 2.0, ..state.fog };
+        (state.lighting.lights, state.lighting.material.diffuse) = (vec![light; lights], [1.0; 4]);
+        scenes.push(scene);
+    }
+    scenes
+}

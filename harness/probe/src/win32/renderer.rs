@@ -1,7 +1,9 @@
 //! Drawing whole requests, each page on the right device.
 
 use anyhow::{Context, Result};
+use fogcheck_oracle::scene::{Group, Path};
 use fogcheck_oracle::{Pixel, Scene};
+use fogcheck_planner::decoy::witnesses;
 use fogcheck_protocol::{DeviceKind, check_request, pages};
 
 use super::adapter::Adapter;
@@ -11,12 +13,18 @@ pub struct Renderer {
     /// Kept between requests, for the shaders that the driver has compiled. There is never more than one: DXVK on
     /// lavapipe corrupts its heap if a device is made while another is still compiling.
     device: Option<(DeviceKind, Device)>,
+    /// What a sound device draws for the witness scenes.
+    witnessed: Option<Vec<Pixel>>,
     adapter: Adapter,
 }
 
 impl Renderer {
     pub fn new(adapter: Adapter) -> Result<Self> {
-        Ok(Self { device: Some((DeviceKind::Plain, adapter.create_device(DeviceKind::Plain)?)), adapter })
+        Ok(Self {
+            device: Some((DeviceKind::Plain, adapter.create_device(DeviceKind::Plain)?)),
+            witnessed: None,
+            adapter,
+        })
     }
 
     pub fn describe(&self) -> Result<fogcheck_protocol::Device> {
@@ -27,8 +35,28 @@ impl Renderer {
     pub fn draw(&mut self, scenes: &[Scene]) -> Result<Vec<Pixel>> {
         check_request(scenes).map_err(anyhow::Error::msg)?;
         self.adapter.pump_messages();
-        // A faulty path can leave a device in a state that no call undoes, and one case must not fail another.
-        let has_own_device = scenes.iter().any(|scene| scene.route.iter().any(|path| !path.is_known_to_all()));
+        let paths = || scenes.iter().flat_map(|scene| scene.route.iter());
+        if paths().all(Path::is_known_to_all) {
+            return self.draw_pages(scenes, false);
+        }
+        // A faulty path can leave a device in a state that no call undoes, and one case must not fail another. Nothing
+        // undoes the use of a light's index even on a sound one.
+        if paths().any(|path| path == Path::Reset || path.group == Group::Lights) {
+            let pixels = self.draw_pages(scenes, true);
+            self.device = None;
+            return pixels;
+        }
+        if self.witnessed.is_none() {
+            self.witnessed = Some(self.draw_pages(&witnesses(), false)?);
+        }
+        let pixels = self.draw_pages(scenes, false)?;
+        if Some(self.draw_pages(&witnesses(), false)?) != self.witnessed {
+            self.device = None;
+        }
+        Ok(pixels)
+    }
+
+    fn draw_pages(&mut self, scenes: &[Scene], has_own_device: bool) -> Result<Vec<Pixel>> {
         let mut pixels = Vec::new();
         for (number, page) in pages(scenes).into_iter().enumerate() {
             let kind = DeviceKind::of(&page.scenes[0]);
@@ -39,7 +67,6 @@ impl Renderer {
             };
             self.device.insert((kind, device)).1.draw(&page, number == 0 && !needs_new, &mut pixels)?;
         }
-        self.device.take_if(|_| has_own_device);
         Ok(pixels)
     }
 }
