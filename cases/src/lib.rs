@@ -26,4 +26,4 @@ pub use suite::suite;
 /// Changes whenever a case is added or judged differently, so that runs can be told apart.
 ///
 /// A released case keeps its name and its scenes, and so does calibration: a capture of version 1 holds only the names.
-pub const SUITE_VERSION: &str = "2";
+pub const SUITE_VERSION: &str = "3";

@@ -6,8 +6,8 @@ use std::fmt::Write;
 use fogcheck_cases::{CALIBRATED, Case, Work, calibration_scenes, random, suite};
 use fogcheck_oracle::scene::{LightType, Path, Route};
 use fogcheck_oracle::{
-    Expectation, Grade, Limitation, Member, Outcome, Profile, Quirk, Quirks, Range, Rule, Scene, Set, Setting, Source,
-    TargetFormat,
+    Capabilities, Expectation, Feature, Grade, Limitation, Member, Outcome, Profile, Quirk, Quirks, Range, Rule, Scene,
+    Set, Setting, Source, TargetFormat,
 };
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
@@ -221,5 +221,24 @@ fn expectations_match_their_snapshots() {
     }
     for (group, lines) in groups {
         insta::assert_snapshot!(group, lines, "each case's first value, and a digest of all");
+    }
+}
+
+/// A program that was written for version 1 of the protocol may refuse any other field.
+#[test]
+fn a_backend_gets_nothing_that_it_has_not_declared() {
+    let mut device = Capabilities::full();
+    device.features.retain(|&feature| feature < Feature::Routes);
+    let later_fields = "route topology indices fill_mode depth_range more_worlds tween_factor software_processing \
+        vertex_program pixel_program second_weight third_weight second_position second_normal texcoord";
+    let mut runner = TestRunner::deterministic();
+    let random = (0..2000).map(|_| random::choices().new_tree(&mut runner).unwrap().current());
+    let scenes = suite().into_iter().flat_map(|case| case.scenes().into_owned());
+    for scene in scenes.chain(random.map(|[states, values]| random::scene(states, values))) {
+        if scene.missing_capability(&device).is_none() {
+            let (text, viewport) = (serde_json::to_string(&scene).unwrap(), scene.state.viewport);
+            assert!(later_fields.split(' ').all(|field| !text.contains(&format!("\"{field}\""))), "{text}");
+            assert!(scene.geometry.vertices.len() <= 3 && viewport.right().max(viewport.bottom()) <= 1024, "{text}");
+        }
     }
 }

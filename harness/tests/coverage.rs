@@ -125,8 +125,8 @@ value than its default there. The list is `harness/planner/src/d3d9/inventory.rs
     }
     page += "
 Exercised does not mean with every value. Most bystanders are set so that they change nothing: a stencil test that passes,
-a white texture. Of sampler states only the address modes are set, and no vertex element has a packed type but `D3DCOLOR`
-and `UBYTE4`.
+a white texture. Of sampler states only the address modes and filters are set, and no vertex element has a packed type but
+`D3DCOLOR` and `UBYTE4`. No two devices live at once.
 
 ## Paths
 

@@ -244,5 +244,5 @@ fn scene_files_read_back_as_written() {
 fn the_manuals_scenes_are_valid() {
     let blocks = include_str!("../../docs/scenes.md").split("```json").skip(1);
     let read = |block: &str| scene_file::read(file(block.split("```").next().unwrap()).path()).unwrap().len();
-    assert_eq!(blocks.map(read).sum::<usize>(), 2);
+    assert_eq!(blocks.map(read).sum::<usize>(), 3);
 }

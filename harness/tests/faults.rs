@@ -115,7 +115,7 @@ fn several_faults_at_once_are_all_named() {
     named.sort_unstable();
     assert_eq!(named, ["exp-base-2", "fogged-alpha", "spot-gl-form", "z-for-w"]);
     assert!(run.rows.iter().any(|row| row.fault.0.len() == 3));
-    assert_eq!(unexplained.len(), 0);
+    assert_eq!(Vec::from_iter(unexplained.iter().flat_map(|group| &group.cases)), [""; 0]);
 }
 
 /// A driver with a fault that is in no list: it alters each scene before it draws it.

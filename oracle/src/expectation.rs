@@ -169,6 +169,7 @@ impl<'a> Expectation<'a> {
             setting.limitations = setting.limitations.with(Limitation::SoftwareVertexProcessing);
         }
         let mut usual = Candidate::new(draw, &setting, setting.quirks);
+        usual.trail.when(draw.programs.software_processing, Rule::ProcessVertices);
         // A route changes no pixel, but a rule says so.
         for path in scene.route.iter() {
             usual.trail.meet(path.rule);

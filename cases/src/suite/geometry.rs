@@ -6,7 +6,7 @@ use fogcheck_oracle::{Rule, Scene, TargetFormat};
 use super::builder::Suite;
 use crate::dice::Dice;
 use crate::stage::{Camera, Feed, Recipe, Shape, Stage};
-use crate::subjects::{FAMILIES, Family, Subject, W_FOG, Z_FOG};
+use crate::subjects::{FAMILIES, Family, Subject};
 use crate::{Case, Work};
 
 /// A name, its words, and a state of the rasteriser or the target that every subject has to meet.
@@ -79,11 +79,10 @@ pub fn add(suite: &mut Suite) {
                 scenes.flat_map(in_software).collect()
             },
         );
+        let description = format!("A target of 3840 x 2160, with {}.", family.words);
+        let body = Box::new(|dice: &mut Dice| Work::Scenes(on_large_target(family, dice).into()));
+        suite.0.push(Case::new(format!("geometry.large-target.{}", family.name), Rule::Route, description, body));
     }
-    let description =
-        "Every family of subjects on a target of 3840 x 2160, in small viewports and in one that fills it.";
-    let body = Box::new(|dice: &mut Dice| Work::Scenes(on_large_target(dice).into()));
-    suite.0.push(Case::new("geometry.large-target".into(), Rule::Route, description.into(), body));
 }
 
 /// The subject's stage in a viewport of 32 pixels, once `reshape` has given it other corners.
@@ -185,19 +184,18 @@ fn in_depth_ranges(subject: Subject, dice: &mut Dice) -> Vec<Scene> {
     [ranges[0], ranges[1], [0.0, 1.0]].map(in_range).into()
 }
 
-fn on_large_target(dice: &mut Dice) -> Vec<Scene> {
+/// Each subject in a small viewport at the far corner, and the first in one that nearly fills the target.
+fn on_large_target(family: &Family, dice: &mut Dice) -> Vec<Scene> {
     let mut scenes = Vec::new();
-    for (number, subject) in (0..).zip(FAMILIES.iter().flat_map(|family| family.subjects)) {
+    for (number, subject) in (0..).zip(family.subjects) {
         let mut scene = subject.stage(dice).scene;
         scene.route = Route::from_iter((number % 2 == 1).then_some(Path::VertexBuffer));
         scene.shift(3790, 2110 - 50 * number);
         scenes.push(scene);
     }
-    for (top, subject) in [(0, Z_FOG.subjects[0]), (1080, W_FOG.subjects[1])] {
-        let mut scene = subject.stage(dice).scene;
-        scene.state.viewport = Rect { x: 0, y: top, width: 3780, height: 1080 };
-        scene.samples = Some(Rect { x: 2100, y: top + 200, width: 2, height: 2 });
-        scenes.push(scene);
-    }
+    let mut scene = family.subjects[0].stage(dice).scene;
+    scene.state.viewport = Rect { x: 0, y: 0, width: 3780, height: 2160 };
+    scene.samples = Some(Rect { x: 2100, y: 400, width: 2, height: 2 });
+    scenes.push(scene);
     scenes
 }

@@ -45,7 +45,11 @@ pub fn add(suite: &mut Suite) {
         let description = format!("Several paths at once, with {}.", family.words);
         suite.add_scenes(&format!("route.mixed-{number}.{}", family.name), Rule::Route, &description, move |dice| {
             let subjects = family.subjects.iter().cycle().take(16);
-            subjects.map(|subject| with_random_paths(subject.stage(dice).scene, 6, dice)).collect()
+            let mut scenes =
+                Vec::from_iter(subjects.map(|subject| with_random_paths(subject.stage(dice).scene, 6, dice)));
+            // What a faulty Reset leaves behind would hide the faults of all later scenes.
+            scenes.iter_mut().for_each(|it| it.route = it.route.iter().filter(|&path| path != Path::Reset).collect());
+            scenes
         });
     }
     defaults(suite);

@@ -14,7 +14,7 @@ const MAX_FAULTS: usize = 5;
 const STEPS: [(usize, usize); 2] = [(1, 4), (2, 2)];
 
 /// How often a search may take another step than the best. In a case of few samples, the best is often a dead end.
-const MAX_DETOURS: usize = 16;
+const MAX_DETOURS: usize = 64;
 
 struct Search<'a> {
     setting: Setting,

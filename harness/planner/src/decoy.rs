@@ -58,6 +58,21 @@ pub fn decoy(scene: &Scene) -> Scene {
     decoy
 }
 
+/// The scene with another matrix, and what `MultiplyTransform` has to be given to bring the scene's own back exactly.
+pub fn before_multiplying(scene: &Scene, path: Path) -> (Scene, Matrix) {
+    let (mut before, mut factor) = (scene.clone(), IDENTITY);
+    let transforms = &mut before.state.transforms;
+    if path == Path::MultipliedProjection {
+        // This turns an affine projection into a perspective one, and back.
+        transforms.projection.swap(2, 3);
+        factor.swap(2, 3);
+    } else {
+        let matrix = if path == Path::MultipliedWorld { &mut transforms.world } else { &mut transforms.view };
+        (matrix[2], factor[2][2]) = (matrix[2].map(|entry| entry / 2.0), 2.0);
+    }
+    (before, factor)
+}
+
 /// How many idle lights are on when the device is reset: one more than the scene has, which must not outlive it.
 pub fn lights_before_reset(scene: &Scene) -> usize {
     scene.state.lighting.lights.len().min(7) + 1

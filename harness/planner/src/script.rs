@@ -1,9 +1,7 @@
 //! The commands that draw a sequence of scenes on one device, setting only what changes, each by its route.
 
 use fogcheck_oracle::Scene;
-use fogcheck_oracle::scene::{
-    FULL_DEPTH, Geometry, Group, IDENTITY, Light, Path, PixelShader, Vertex, VertexShader, VertexType,
-};
+use fogcheck_oracle::scene::{FULL_DEPTH, Geometry, Group, Light, Path, PixelShader, Vertex, VertexShader, VertexType};
 use fogcheck_protocol::Page;
 
 use crate::api::Known;
@@ -258,18 +256,10 @@ impl Script {
         self.apply(scene);
     }
 
-    /// Exchanging two rows is exact, and turns an affine projection into a perspective one and back.
     fn multiply(&mut self, scene: &Scene, path: Path) {
-        let (mut before, mut exchange) = (scene.clone(), IDENTITY);
-        let transforms = &mut before.state.transforms;
-        match path {
-            Path::MultipliedWorld => transforms.world.swap(2, 3),
-            Path::MultipliedView => transforms.view.swap(2, 3),
-            _ => transforms.projection.swap(2, 3),
-        }
-        exchange.swap(2, 3);
+        let (before, factor) = decoy::before_multiplying(scene, path);
         self.set_and_draw(&before);
-        self.commands.push(Command::MultiplyTransform((self.api.multiplied)(path), exchange.map(|row| row.map(Float))));
+        self.commands.push(Command::MultiplyTransform((self.api.multiplied)(path), factor.map(|row| row.map(Float))));
         let wanted = self.wanted(scene);
         self.device.change_to(wanted, false);
     }
@@ -312,7 +302,10 @@ impl Script {
                     &shaded(Some(VertexShader::Vs20), None).with(|it| it.route = it.route.with(Path::Instanced)),
                 );
             }
-            Path::AfterProcessing => self.set_and_draw(&stand_in(scene).with(|it| it.programs.process_vertices = true)),
+            Path::AfterProcessing => {
+                self.set_and_draw(&stand_in(scene).with(|it| it.programs.process_vertices = true));
+                self.commands.push(Command::Interlude(path));
+            }
             Path::AfterSoftware => {
                 self.commands.push(Command::SoftwareProcessing(true));
                 self.set_and_draw(&stand_in(scene));

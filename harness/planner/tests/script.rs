@@ -1,8 +1,8 @@
 //! The calls that scenes turn into.
 
 use fogcheck_oracle::scene::{
-    AlphaBlend, Argb, ColorSource, FillMode, Geometry, IDENTITY, Light, LightType, Path, PixelShader, Rect, Route,
-    Vertex, VertexShader, VertexType,
+    AlphaBlend, Argb, ColorSource, FillMode, Geometry, Light, LightType, Path, PixelShader, Rect, Route, Vertex,
+    VertexShader, VertexType,
 };
 use fogcheck_oracle::shader::Shader;
 use fogcheck_oracle::{FogMode, Scene, TargetFormat};
@@ -57,7 +57,7 @@ const CHANGES: &[fn(&mut Scene)] = &[
     |scene| scene.geometry.vertices[0].o_fog = Some(0.0),
     |scene| scene.geometry.vertices[0].o_d1 = Some([0.0; 4]),
     |scene| scene.state.transforms.world[3][2] = 1.0,
-    |scene| scene.state.transforms.second_world = Some(IDENTITY),
+    |scene| scene.state.transforms.second_world = Some([[0.0; 4]; 4]),
     |scene| scene.state.transforms.view[3][2] = 1.0,
     |scene| scene.state.transforms.projection[3][2] = 1.0,
     |scene| scene.state.transforms.projection_never_set = true,

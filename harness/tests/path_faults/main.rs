@@ -18,6 +18,9 @@ use rayon::prelude::*;
 /// After how many cases the search for one that catches a fault looks at what it has.
 const ROUNDS: [usize; 3] = [12, 96, usize::MAX];
 
+/// The probe never has two devices at once, as DXVK on lavapipe does not survive that.
+const OUT_OF_REACH: [&str; 1] = ["second-device-black-fog"];
+
 struct Fault {
     file: String,
     name: String,
@@ -102,6 +105,9 @@ fn every_planted_fault_makes_a_case_worse() {
     let chosen = std::env::var("PATH_FAULTS").ok();
     let mut faults = faults();
     faults.retain(|it| chosen.as_ref().is_none_or(|all| all.split(' ').any(|one| one == it.file || one == it.name)));
+    for fault in faults.extract_if(.., |fault| OUT_OF_REACH.contains(&fault.name.as_str())) {
+        println!("{}: SKIPPED, as no case can catch it", fault.name);
+    }
     let is_missed = |fault: &&Fault| {
         let catcher = catcher(folder.path(), fault, &sound, &likeliest_first(fault, &cases));
         println!("{}: {}", fault.name, catcher.as_deref().unwrap_or("MISSED"));

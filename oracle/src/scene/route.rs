@@ -166,7 +166,7 @@ crate::table! {
     AfterInstancing("after-instancing", Group::Before, Rule::CurrentState, Some(Feature::Vs30),
         "An instanced draw with a vertex shader comes first."),
     AfterProcessing("after-processing", Group::Before, Rule::CurrentState, Some(Feature::ProcessVertices),
-        "ProcessVertices and its draw come first."),
+        "ProcessVertices comes first, once with a draw of its output and once without."),
     AfterRecording("after-recording", Group::Before, Rule::BlockContents, None,
         "Other values are recorded in a block that is never applied."),
     AfterOtherBlock("after-other-block", Group::Before, Rule::BlockContents, None,

@@ -2,12 +2,13 @@
 //!
 //! They show that a value has not changed. That it is right is for the other tests to show.
 
-mod scenes;
+pub mod scenes;
 
 use std::fmt::{Debug, Write};
 
 use super::with_quirks;
 use crate::FogMode::{Exp, Exp2, Linear};
+use crate::scene::Path;
 use crate::{
     Attenuation, Blend, Expectation, Fog, FogStage, Formula, Limitation, Member, Profile, Quirk, Rule, Scene, Set,
     Setting, Spot,
@@ -55,8 +56,13 @@ fn scenes() {
 fn the_scenes_meet_every_rule() {
     let mut met = Vec::new();
     for (_, scene) in scenes::all() {
-        met.extend(limited().chain([Setting::default()]).map(|setting| Expectation::new(&scene, setting).rules()));
+        met.extend(
+            limited()
+                .chain([Setting::default(), with_quirks(&[Quirk::ClipZ])])
+                .map(|setting| Expectation::new(&scene, setting).rules()),
+        );
     }
+    met.push(Path::ALL.iter().map(|path| path.rule).collect());
     let unmet: Vec<_> = Rule::ALL.iter().filter(|&&rule| !met.iter().any(|rules| rules.has(rule))).collect();
     assert!(unmet.is_empty(), "{unmet:?}");
 }

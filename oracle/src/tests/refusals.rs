@@ -4,11 +4,11 @@ use super::{PERSPECTIVE, point, primitive, wall};
 use crate::scene::{AlphaBlend, Argb, IDENTITY, Light, PixelShader, Rect, VertexShader, VertexType};
 use crate::{Scene, TargetFormat};
 
-type Change = fn(&mut Scene);
+pub type Change = fn(&mut Scene);
 
 /// Asserts that `scene` passes, and that each change alone is refused with these words.
 #[track_caller]
-fn assert_refused(scene: Scene, words: &str, changes: &[Change]) {
+pub fn assert_refused(scene: Scene, words: &str, changes: &[Change]) {
     assert_eq!(scene.check(), Ok(()));
     for (index, change) in changes.iter().enumerate() {
         let message = scene.clone().with(change).check().map_err(|error| error.to_string());
@@ -22,7 +22,7 @@ fn samples(scene: &mut Scene) -> &mut Rect {
 
 #[test]
 fn the_samples_lie_in_the_viewport_and_that_on_the_target() {
-    let corner = Rect { x: 1020, y: 1021, width: 4, height: 3 };
+    let corner = Rect { x: 4092, y: 4093, width: 4, height: 3 };
     let scene = wall(0.5).with(|it| {
         it.state.viewport = corner;
         it.samples = Some(corner);
@@ -37,11 +37,15 @@ fn the_samples_lie_in_the_viewport_and_that_on_the_target() {
 
 #[test]
 fn the_vertices_fit_each_other_and_the_states() {
-    assert_refused(wall(0.5), "one primitive", &[|s| s.geometry.vertices.truncate(2)]);
     assert_refused(
         wall(0.5),
-        "1, 2 or 3",
-        &[|s| s.geometry.vertices.clear(), |s| s.geometry.vertices.push(s.geometry.vertices[0])],
+        "whole primitives",
+        &[|s| s.geometry.vertices.truncate(2), |s| s.geometry.vertices.push(s.geometry.vertices[0])],
+    );
+    assert_refused(
+        wall(0.5),
+        "1 to 256",
+        &[|s| s.geometry.vertices.clear(), |s| s.geometry.vertices = vec![s.geometry.vertices[0]; 258]],
     );
     assert_refused(wall(0.5), "same elements", &[|s| s.geometry.vertices[2].specular = Some(Argb(0))]);
     let near = || point([0.0, 0.0, 0.5]);
@@ -104,7 +108,7 @@ fn the_pixel_stage_fits_its_shader_model() {
 #[test]
 fn a_vertex_lies_in_front_of_the_eye_unless_none_has_an_rhw() {
     let changes: [Change; 3] = [
-        |s| s.geometry.vertices[1].w = -1.0,
+        |s| (s.geometry.vertices[1].w, s.state.raster.clipping) = (-1.0, false),
         |s| s.geometry.vertices[1].w = 0.0,
         |s| s.geometry.vertices.iter_mut().for_each(|v| v.w = f32::INFINITY),
     ];

@@ -41,15 +41,17 @@ impl Driver {
         let matrices = |Scene { state, .. }: &Scene| (state.transforms.world, state.transforms.view);
         let mut alike = scenes.iter().rev().take_while(|earlier| matrices(earlier) == matrices(scene));
         let path = alike.find_map(|it| it.route.of_group(Group::Multiply).or(it.route.of_group(Group::Setting)));
-        match path {
-            Some(Path::MultipliedWorld) if self.has(Fault::MultiplyUnnoticed) => {
-                scene.to_mut().state.transforms.world.swap(2, 3);
+        if let Some(path @ (Path::MultipliedWorld | Path::MultipliedView)) = path
+            && self.has(Fault::MultiplyUnnoticed)
+        {
+            let transforms = &mut scene.to_mut().state.transforms;
+            if path == Path::MultipliedWorld {
+                transforms.world[2] = transforms.world[2].map(|entry| entry / 2.0);
+            } else {
+                // The lights do get the new view, so the old one's scale goes into the worlds.
+                let others = transforms.second_world.iter_mut().chain(&mut transforms.more_worlds);
+                others.chain([&mut transforms.world]).flatten().for_each(|row| row[2] /= 2.0);
             }
-            Some(Path::MultipliedView) if self.has(Fault::MultiplyUnnoticed) => {
-                // The lights do get the new view.
-                scene.to_mut().state.transforms.world.iter_mut().for_each(|row| row.swap(2, 3));
-            }
-            _ => {}
         }
     }
 }

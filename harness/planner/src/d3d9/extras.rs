@@ -10,6 +10,15 @@ use crate::{Bank, Command, Constant, Float, Texture, Value};
 
 const WHITE: Texture = Texture::Plane(Argb(0xffff_ffff));
 const ODD_MATRIX: Matrix = [[0.0, 2.0, 0.0, 0.0], [0.5, 0.0, 0.0, 0.0], [0.0, 0.0, 3.0, 0.0], [0.3, 0.1, 0.7, 1.0]];
+/// Each with its default, and a value that leaves white as it is.
+const SAMPLER_STATES: [(Constant, u32, Constant); 6] = [
+    (Constant("D3DSAMP_ADDRESSU", 1), 1, Constant("D3DTADDRESS_CLAMP", 3)),
+    (Constant("D3DSAMP_ADDRESSV", 2), 1, Constant("D3DTADDRESS_MIRROR", 2)),
+    (Constant("D3DSAMP_MAGFILTER", 5), 1, Constant("D3DTEXF_LINEAR", 2)),
+    (Constant("D3DSAMP_MINFILTER", 6), 1, Constant("D3DTEXF_LINEAR", 2)),
+    (Constant("D3DSAMP_MIPFILTER", 7), 0, Constant("D3DTEXF_POINT", 1)),
+    (Constant("D3DSAMP_MAXANISOTROPY", 10), 1, Constant("2", 2)),
+];
 const ON: Value = Value::Bool(true);
 const OFF: Value = Value::Bool(false);
 
@@ -79,8 +88,11 @@ pub fn undo(command: &Command) -> Command {
         }
         Command::StageState(stage, TEXCOORDINDEX, _) => Command::StageState(stage, TEXCOORDINDEX, stage.into()),
         Command::StageState(stage, state, _) => Command::StageState(stage, state, default(STAGE_STATES, state).into()),
-        // Both that are set have the default 1: D3DTADDRESS_WRAP.
-        Command::SamplerState(stage, state, _) => Command::SamplerState(stage, state, 1.into()),
+        Command::SamplerState(stage, state, _) => Command::SamplerState(
+            stage,
+            state,
+            default(&SAMPLER_STATES.map(|(it, usual, _)| (it, usual)), state).into(),
+        ),
         Command::Texture(stage, _) => Command::Texture(stage, None),
         Command::Transform(which, _) => transform(which, IDENTITY),
         Command::ClipPlane(_) => Command::ClipPlane([Float(0.0); 4]),
@@ -123,9 +135,8 @@ fn of_path(path: Path, scene: &Scene) -> Vec<Command> {
         OpaqueBlend => render([(ALPHABLENDENABLE, ON)]),
         SeparateBlend => separate_blend(),
         WhiteTexture => {
-            let clamped = [Constant("D3DSAMP_ADDRESSU", 1), Constant("D3DSAMP_ADDRESSV", 2)]
-                .map(|state| Command::SamplerState(0, state, named("D3DTADDRESS_CLAMP", 3)));
-            [white(0, WHITE), clamped.into()].concat()
+            let states = SAMPLER_STATES.map(|(state, _, value)| Command::SamplerState(0, state, value.into()));
+            [white(0, WHITE), states.into()].concat()
         }
         WhiteCube => white(0, Texture::WhiteCube),
         WhiteVolume => white(0, Texture::WhiteVolume),

@@ -7,7 +7,7 @@ use super::interfaces::*;
 use super::inventory::{COLOROP, RENDER_STATES};
 use super::states::{PROJECTION, VIEW, WORLDS};
 use super::targets::{MONO, NO_FILTER};
-use crate::Argument::{New, Scratch};
+use crate::Argument::{LockedBits, New, Scratch};
 use crate::recorder::{Purpose, Recorder};
 use crate::{Call, Constant, Data, Fields, Float, Interface, Method, Object, Target, Value};
 
@@ -49,6 +49,21 @@ impl Recorder {
                 self.bind_anew(SPARE_TARGET);
                 self.device(call!(Clear(0, NULL, CLEAR_TARGET, ODD_COLOR, 1.0, 0)));
                 self.bind_anew(target);
+            }
+            Path::AfterProcessing => {
+                // The script has set a declaration of positions alone.
+                let [source, processed] = [Constant("D3DFVF_XYZ", 2), Constant("D3DFVF_XYZRHW", 4)].map(|fvf| {
+                    self.make(&VERTICES, |new| call!(CreateVertexBuffer(16, 0, fvf, SYSTEM_MEMORY, New(new), NULL)))
+                });
+                self.fill(
+                    source,
+                    call!(Lock(0, 0, LockedBits, 0)),
+                    Data::Array(vec![Value::float(0.5); 4]),
+                    call!(Unlock()),
+                );
+                self.device(call!(SetStreamSource(0, source, 0, 12)));
+                self.device(call!(ProcessVertices(0, 0, 1, processed, NULL, 0)));
+                self.calls.extend([source, processed].map(Call::Release));
             }
             Path::AfterCopies => self.copies(),
             Path::AfterReadback => _ = self.copy_to_memory(target),

@@ -2,8 +2,8 @@
 
 use crate::FogMode::{Exp, Exp2, Linear};
 use crate::scene::{
-    AlphaBlend, Argb, ColorSource, Geometry, Light, LightType, Lighting, Material, Matrix, Path, PixelShader, Rect,
-    VertexShader, VertexType,
+    AlphaBlend, Argb, ColorSource, FillMode, Geometry, Light, LightType, Lighting, Material, Matrix, Path, PixelShader,
+    Rect, Topology, Vertex, VertexShader, VertexType,
 };
 use crate::tests::lights::{lamp, lit};
 use crate::tests::{primitive, wall};
@@ -251,6 +251,59 @@ fn lights() -> Vec<(&'static str, Scene)> {
     ]
 }
 
+/// The last corner lies behind the eye.
+fn ground() -> Scene {
+    far().each(|vertex, index| vertex.position = [[-7.3, 1.9, 8.1], [6.1, 2.3, 8.7], [0.7, -4.3, -5.3]][index])
+}
+
+fn strip() -> Scene {
+    far().vertex_fog(Exp).with(|it| {
+        it.geometry.vertices.push(Vertex { position: [4.1, 5.3, 7.7], ..it.geometry.vertices[0] });
+        it.geometry.topology = Topology::TriangleStrip;
+    })
+}
+
+fn geometry() -> Vec<(&'static str, Scene)> {
+    let in_range = |scene: Scene| scene.table_fog(Linear).with(|it| it.state.raster.depth_range = [0.13, 0.91]);
+    let tweened =
+        far().vertex_fog(Exp).each(|vertex, _| vertex.second_position = Some(vertex.position.map(|it| it * 1.3)));
+    let weighed =
+        moved().vertex_fog(Exp).each(|vertex, _| (vertex.weight, vertex.second_weight) = (Some(0.3), Some(0.45)));
+    let vertices = "dcl_position v0|dcl_color v1|dcl_color1 v2|mul r0, v1, c0";
+    let second = format!(
+        "vs_2_0|def c0, 1.3, 0.7, 0.9, 0.6|{vertices}|mov oPos, v0|mov oD0, r0|mov oD1, v2|mov oT0, v0|dp3 oFog, v0, c0"
+    );
+    let third = format!(
+        "vs_3_0|def c0, 1.9, 0.7, 0.9, 0.6|dcl_position o0|dcl_color o1|dcl_color2 o2|{vertices}|mov o0, v0|mov o1, r0|mov o2, v2"
+    );
+    let branching = "ps_3_0|dcl_color v0|dcl_color2 v1|mov r0, v1|if_gt r0.x, v0.y|mul r0, r0, v0|endif|mov oC0, r0";
+    vec![
+        ("a strip", strip()),
+        ("a wireframe", strip().with(|it| it.state.raster.fill_mode = FillMode::Wireframe)),
+        ("behind the eye, w", ground().table_fog(Exp)),
+        ("behind the eye, a factor", ground().vertex_fog(Exp)),
+        ("z, in a range", in_range(near())),
+        ("z, in a range, with w", in_range(shaded())),
+        ("tweened", tweened.with(|it| it.state.transforms.tween_factor = Some(0.37))),
+        (
+            "three worlds",
+            weighed.with(|it| {
+                (it.state.transforms.second_world, it.state.transforms.more_worlds) = (Some(VIEW), vec![WORLD])
+            }),
+        ),
+        ("in software", far().vertex_fog(Exp).with(|it| it.programs.software_processing = true)),
+        ("a large target", near().table_fog(Exp).with(|it| it.state.viewport.x = 1001)),
+        ("a vertex program", shaded().running(&second).with(|it| it.state.blend.specular_enable = true)),
+        ("ps_1_1, too bright", shaded().running(&second).running("ps_1_1|add_x2 r0.rgb, v0, v1|+mov r0.a, v0")),
+        (
+            "ps_2_0, too bright",
+            shaded().running(&second).running("ps_2_0|dcl t0|dcl v0|add r0, v0, v0|add r0, r0, t0|mov oC0, r0"),
+        ),
+        ("model 3", shaded().running(&third).running(branching)),
+        ("model 3, flat", shaded().running(&third).running(branching).with(|it| it.state.raster.flat_shading = true)),
+    ]
+}
+
 pub fn all() -> Vec<(&'static str, Scene)> {
-    [sources(), table_fog(), vertex_fog(), pixel_stage(), lights()].concat()
+    [sources(), table_fog(), vertex_fog(), pixel_stage(), lights(), geometry()].concat()
 }
