@@ -22,7 +22,7 @@ impl Stage {
     /// Makes a mesh of this topology with at least four primitives, and gives for each the pixel in its middle.
     /// The viewport must be 32 pixels wide.
     pub fn make_mesh(&mut self, topology: Topology, is_indexed: bool, is_level: bool, dice: &mut Dice) -> Vec<Rect> {
-        let ladder = |i: usize| [2 + 7 * (i as u32 / 2), if i % 2 == 0 { 28 } else { 4 }];
+        let ladder = |i: usize| [2 + 7 * (i as u32 / 2), if i.is_multiple_of(2) { 28 } else { 4 }];
         let stairs = |i: usize| [2 + 8 * (i as u32).div_ceil(2), 2 + 8 * (i as u32 / 2)];
         let (pixels, order, step, size): (Vec<_>, Vec<usize>, _, _) = match topology {
             Topology::PointList => ((0..5).map(stairs).collect(), (0..5).collect(), 1, 1),

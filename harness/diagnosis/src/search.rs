@@ -1,7 +1,5 @@
 //! A greedy search for the fewest faults that fit all the samples of one case.
 
-use std::cell::Cell;
-
 use fogcheck_backends::software::{Driver, Fault, Faults};
 use fogcheck_oracle::{Member, Setting};
 
@@ -13,14 +11,13 @@ const MAX_FAULTS: usize = 5;
 /// How many faults a step adds, and how many pairs of samples it tries to explain so. The first is preferred.
 const STEPS: [(usize, usize); 2] = [(1, 4), (2, 2)];
 
-/// How often a search may take another step than the best. In a case of few samples, the best is often a dead end.
-const MAX_DETOURS: usize = 64;
+/// How many ways to go on are tried, by the number of faults so far. In a case of few samples the best is often a dead end.
+const BREADTHS: [usize; MAX_FAULTS + 1] = [16, 3, 1, 1, 1, 0];
 
 struct Search<'a> {
     setting: Setting,
     samples: usize,
     fits: &'a dyn Fn(&Driver, usize) -> bool,
-    detours: Cell<usize>,
 }
 
 /// `fits` tells whether a driver would have given one of the `samples` samples. The wrong ones come first.
@@ -30,7 +27,7 @@ pub fn search(
     samples: usize,
     fits: impl Fn(&Driver, usize) -> bool,
 ) -> Suspects {
-    let search = Search { setting, samples, fits: &fits, detours: Cell::new(0) };
+    let search = Search { setting, samples, fits: &fits };
     let fits_all = |faults| search.misfits(faults).next().is_none();
     let fitting = match known {
         Some(known) if fits_all(known) => Some(known),
@@ -60,7 +57,7 @@ impl Search<'_> {
         (0..self.samples).filter(move |&sample| !(self.fits)(&driver, sample))
     }
 
-    /// Adds faults until every sample fits: the best one, or if that leads nowhere, the best two.
+    /// Adds faults until every sample fits: one of the best, or if that leads nowhere, two.
     fn complete(&self, faults: Faults) -> Option<Faults> {
         let open: Vec<_> = self.misfits(faults).collect();
         if open.is_empty() {
@@ -68,13 +65,16 @@ impl Search<'_> {
         }
         for (added, pairs) in STEPS {
             // Where several faults meet, some samples show just one or two. Neighbours may be a pixel's alpha and colour.
-            let mut spread = open.chunks(open.len().div_ceil(pairs)).flat_map(|stretch| stretch.iter().take(2));
-            let better = spread.find_map(|&sample| self.steps(faults, added, sample, open.len()));
-            for (rank, set) in better.into_iter().flatten().enumerate() {
-                if rank > 0 && self.detours.replace(self.detours.get() + 1) >= MAX_DETOURS {
+            let spread = open.chunks(open.len().div_ceil(pairs)).flat_map(|stretch| stretch.iter().take(2));
+            let better = spread.flat_map(|&sample| self.steps(faults, added, sample, open.len()));
+            let mut tried = Vec::new();
+            for set in better {
+                if tried.len() == BREADTHS[faults.iter().count()] {
                     break;
                 }
-                if let Some(complete) = self.complete(set) {
+                if !tried.contains(&set)
+                    && let Some(complete) = self.complete(*tried.push_mut(set))
+                {
                     return Some(complete);
                 }
             }
@@ -83,7 +83,7 @@ impl Search<'_> {
     }
 
     /// The sets with `added` more faults that fit `sample` and have fewer than `open` misfits, the fewest first.
-    fn steps(&self, faults: Faults, added: usize, sample: usize, open: usize) -> Option<Vec<Faults>> {
+    fn steps(&self, faults: Faults, added: usize, sample: usize, open: usize) -> Vec<Faults> {
         let mut steps = Vec::new();
         for set in self.extensions(faults, added, sample) {
             if set.iter().count() <= MAX_FAULTS && (self.fits)(&driver(set, self.setting), sample) {
@@ -92,7 +92,7 @@ impl Search<'_> {
         }
         steps.retain(|&(left, _)| left < open);
         steps.sort_by_key(|&(left, _)| left);
-        (!steps.is_empty()).then(|| steps.into_iter().map(|(_, set)| set).collect())
+        steps.into_iter().map(|(_, set)| set).collect()
     }
 
     /// Each set with `added` more faults, of those that could change the sample.

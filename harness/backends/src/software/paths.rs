@@ -23,7 +23,9 @@ impl Driver {
         if !scene.is_fixed_function() {
             return;
         }
-        self.miss_multiplication(scenes, scene);
+        if scenes.iter().any(|scene| scene.route.of_group(Group::Multiply).is_some()) {
+            self.miss_multiplication(scenes, scene);
+        }
         let resets = || scenes.iter().filter(|scene| scene.route.has(Path::Reset));
         if resets().next().is_none() {
             return;
@@ -38,7 +40,8 @@ impl Driver {
     }
 
     fn miss_multiplication(&self, scenes: &[Scene], scene: &mut Cow<Scene>) {
-        let matrices = |Scene { state, .. }: &Scene| (state.transforms.world, state.transforms.view);
+        let matrices =
+            |Scene { state, .. }: &Scene| Vec::from_iter(state.transforms.worlds().chain([state.transforms.view]));
         let mut alike = scenes.iter().rev().take_while(|earlier| matrices(earlier) == matrices(scene));
         let path = alike.find_map(|it| it.route.of_group(Group::Multiply).or(it.route.of_group(Group::Setting)));
         if let Some(path @ (Path::MultipliedWorld | Path::MultipliedView)) = path

@@ -33,7 +33,8 @@ impl Draw<'_> {
     pub fn covers(&self, at: [f32; 2]) -> bool {
         let is_model_1 = matches!(self.scene.programs.pixel_shader, Some(PixelShader::Ps11 | PixelShader::Ps14));
         let is_lost = (self.scene.programs.process_vertices && self.driver.has(Fault::ProcessedNotDrawn))
-            || (is_model_1 && self.driver.has(Fault::Ps1NotDrawn));
+            || (is_model_1 && self.driver.has(Fault::Ps1NotDrawn))
+            || (self.scene.programs.programs().any(shader::has_vector_for_fog) && self.driver.has(Fault::ExppNotDrawn));
         !is_lost && self.primitives.iter().any(|it| it.covers(at, self.scene.state.raster.clipping))
     }
 

@@ -46,6 +46,13 @@ pub fn run(driver: &Driver, program: &Program, input: impl Fn(Semantic) -> [f32;
     outputs
 }
 
+/// Whether it writes oFog with the one instruction that may, although its result is a vector.
+pub fn has_vector_for_fog(program: &Program) -> bool {
+    let writes_fog = |it: &Instruction| it.destination.is_some_and(|to| to.register.kind == RegisterKind::OFog);
+    let mut instructions = program.code.instructions().iter();
+    program.code.version() == Version::Vs11 && instructions.any(|it| it.opcode == Opcode::Expp && writes_fog(it))
+}
+
 struct Loop {
     exit: usize,
     remaining: i32,

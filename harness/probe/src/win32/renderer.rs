@@ -58,7 +58,7 @@ impl Renderer {
 
     fn draw_pages(&mut self, scenes: &[Scene], has_own_device: bool) -> Result<Vec<Pixel>> {
         let mut pixels = Vec::new();
-        for (number, page) in pages(scenes).into_iter().enumerate() {
+        for (number, page) in pages(scenes).enumerate() {
             let kind = DeviceKind::of(&page.scenes[0]);
             let needs_new = page.scenes[0].state.transforms.projection_never_set || (has_own_device && number == 0);
             let device = match self.device.take().filter(|(kept, _)| *kept == kind && !needs_new) {
