@@ -1,4 +1,4 @@
-/* Faults kept from the suite's author until the suite was finished, to measure what it catches unprompted. */
+/* Faults in a driver's shortcuts: filters of repeated calls, caches, shared storage, and pairs of features. */
 #include "fault.h"
 #include <math.h>
 #include <string.h>
@@ -318,7 +318,7 @@ static bool weights_unused(const Draw *draw) {
     return !draw->state.render[D3DRS_VERTEXBLEND] && find_element(draw, D3DDECLUSAGE_BLENDWEIGHT, 0, &weights);
 }
 
-const Fault held_back_faults[] = {
+const Fault shortcut_faults[] = {
     {"repeat-filter-misses-blocks", "Repeating the last FOGEND is dropped, even if a block changed it since.",
      .install = filter_repeats},
     {"recording-leaks-fog-colour", "A fog colour set while recording a block also reaches the device.",
