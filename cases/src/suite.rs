@@ -13,6 +13,7 @@ mod light;
 mod matrices;
 mod open;
 mod open_light;
+mod round;
 mod route;
 mod shaders;
 mod source;
@@ -40,7 +41,7 @@ pub mod shared {
 pub fn suite() -> Vec<Case> {
     let mut suite = Suite(Vec::new());
     let of_fog = [blend::add, cross::add, distance::add, edge::add, interpolation::add, source::add];
-    let of_draws = [alone::add, geometry::add, matrices::add, route::add, shaders::add, state::add];
+    let of_draws = [alone::add, geometry::add, matrices::add, round::add, route::add, shaders::add, state::add];
     for add in of_fog.into_iter().chain(of_draws).chain([formula::add, light::add, open::add, open_light::add]) {
         add(&mut suite);
     }

@@ -79,7 +79,7 @@ fn is_impossible(path: Path, subject: &str) -> bool {
     let of_shaders = ["ShaderModel3", "OFog", "OD1", "Unwritten"].contains(&subject);
     match path {
         Path::Instanced => !of_shaders && !["Disabled", "Table", "distance.z", "distance.w"].contains(&subject),
-        Path::PositionCoordinates | Path::NormalCoordinates => of_shaders || subject == "Pretransformed",
+        _ if path.generates_coordinates() => of_shaders || subject == "Pretransformed",
         _ => false,
     }
 }

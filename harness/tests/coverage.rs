@@ -125,14 +125,14 @@ value than its default there. The list is `harness/planner/src/d3d9/inventory.rs
     }
     page += "
 Exercised does not mean with every value. Most bystanders are set so that they change nothing: a stencil test that passes,
-a white texture. Of sampler states only the address modes and filters are set, and no vertex element has a packed type but
-`D3DCOLOR` and `UBYTE4`. No two devices live at once.
+a white texture. Of sampler states only sRGB, the address modes and the isotropic filters are set, and no vertex element
+has a packed type but `D3DCOLOR` and `UBYTE4`. No two devices live at once.
 
 ## Paths
 
 A scene's [`route`](scenes.md#routes) is a set of these paths, with at most one of each group but `Free`. No route changes the
 right pixel. The cases `route.PATH.*` send every source of the factor, every kind of distance and every type of light along
-each path, but for two things that Direct3D lacks: instancing for fixed function, and generated coordinates for anything else.
+each path, but for what can't be: instancing for fixed function, and generated coordinates or longer normals for anything else.
 
 | path | group | what is done | rule |
 |---|---|---|---|

@@ -15,7 +15,18 @@ impl Path {
     fn draws_first(self) -> bool {
         use Path::*;
         let with_a_draw = [VertexBlock, PixelBlock, RecapturedBlock, RecapturedAll, ReusedBlock, Relit, AfterSoftware];
-        with_a_draw.contains(&self) || self.group == Group::Multiply || (Alone..=AfterProcessing).contains(&self)
+        let has_draw = with_a_draw.contains(&self) || self == OutsideScene;
+        has_draw || self.group == Group::Multiply || (Alone..=AfterProcessing).contains(&self)
+    }
+
+    /// Whether it sets `D3DRS_ZFUNC`.
+    fn tests_depth(self) -> bool {
+        matches!(self, Self::DepthTest | Self::DepthLess | Self::DepthGreater | Self::DepthEqual)
+    }
+
+    /// Whether two alpha tests share the pixels between them.
+    fn splits_by_alpha(self) -> bool {
+        matches!(self, Self::AlphaGreater | Self::AlphaLess | Self::AlphaUnequal)
     }
 
     /// Whether its vertices lie in buffers.
@@ -39,10 +50,13 @@ impl Path {
             (true, is_only, "to be the only path of its group"),
             (self.uses_buffers(), lacks(&[IndexedUp, IndexedUp32]), "a draw from buffers"),
             (self.uses_indices(), lacks(&[VertexBuffer]), "an indexed draw"),
-            (matches!(self, Reset | Managed), lacks(&[ExDevice]), "a device that is not Ex"),
+            (matches!(self, Reset | Managed), lacks(&[ExDevice, AfterResetEx]), "a device that is not Ex"),
             (self == AfterGetters, lacks(&[PureDevice]), "a device that is not pure"),
             (self == AfterPresent, lacks(&[BackBuffer]), "a target that Present keeps"),
-            (self == DepthTest, lacks(&[NoDepthBuffer]), "a depth buffer"),
+            (self == AfterResetEx, lacks(&[BackBuffer, SwapChain]), "a target that ResetEx keeps"),
+            (self.tests_depth(), lacks(&[NoDepthBuffer]), "a depth buffer"),
+            (self.tests_depth() && self != DepthTest, lacks(&[DepthTest, NoDepthWrite]), "the depth states to itself"),
+            (self.splits_by_alpha(), lacks(&[AlphaAtLeast, AlphaAtMost]), "the alpha test to itself"),
             (self == Stencil, lacks(&[NoDepthBuffer, Depth16]), "a stencil buffer"),
             (self == IdleRaster, lacks(&[Multisampled]), "one sample a pixel"),
             (self.draws_first() || self == LargePoints, lacks(&[NoScissor]), "the scissor test"),
@@ -59,12 +73,17 @@ impl Path {
             (is_shown, state.target == TargetFormat::X8R8G8B8, "an X8R8G8B8 target"),
             (is_shown, extent <= BACK_BUFFER_SIZE, "a viewport within 256 x 256"),
             (is_target, extent <= LARGEST_SQUARE_TARGET, "a viewport within 1024 x 1024"),
-            (is_target || self == MaskedPasses, !state.second_target, "a single target"),
+            (is_target || self.group == Group::Passes, !state.second_target, "a single target"),
             ((is_target && !is_shown) || self.group == Group::Blend, is_of_bytes, "a linear A8R8G8B8 target"),
-            (self.group == Group::AlphaTest, !state.target.is_float(), "an integer target"),
+            (self.group == Group::AlphaTest || self.splits_by_alpha(), !state.target.is_float(), "an integer target"),
             (self == Dither, state.target == TargetFormat::A32B32G32R32F, "an A32B32G32R32F target"),
             (self.draws_first() || self.group == Group::Blend, is_opaque, "no alpha_blend"),
-            (matches!(self, NoDepthBuffer | Depth16 | DepthTest), state.raster.depth_bias == 0.0, "no depth_bias"),
+            (self.tests_depth() && self != DepthTest, state.raster.z_enable, "z_enable"),
+            (
+                matches!(self, NoDepthBuffer | Depth16) || self.tests_depth(),
+                state.raster.depth_bias == 0.0,
+                "no depth_bias",
+            ),
         ]
     }
 
@@ -73,7 +92,7 @@ impl Path {
         let Scene { state, programs, geometry, .. } = scene;
         let (draw, vertex, transforms) = (scene.draw(), &geometry.vertices[0], &state.transforms);
         let is_of_vertices = matches!(self.group, Group::Draw | Group::Offset | Group::Pool | Group::Layout);
-        let is_generated = matches!(self, PositionCoordinates | NormalCoordinates);
+        let is_generated = self.generates_coordinates();
         let has_plain_elements = vertex.fog_element.is_none()
             && vertex.second_position.is_none()
             && (geometry.vertex_type == VertexType::Xyz || (vertex.weight.is_none() && vertex.indices.is_none()))
@@ -109,14 +128,19 @@ impl Path {
                 has_all_inputs,
                 "an element for each input",
             ),
+            (self == LongNormals, programs.vertex_program.is_none(), "no vertex_program"),
             (self == Instanced, draw.runs_vertex_shader(), "a vertex shader"),
             (self.group == Group::Multiply, is_finite, "finite matrices"),
             (!is_released, !lights.iter().any(|light| light.may_be_refused()), "valid lights"),
             (self.group == Group::Texture, state.blend.texture.is_none(), "no texture of the scene's own"),
             (is_generated, draw.is_fixed_function(), "fixed function"),
-            (matches!(self, DepthTest | Culling | LargePoints), is_single, "a single primitive"),
+            (
+                matches!(self, Culling | LargePoints) || self.tests_depth() || self.splits_by_alpha(),
+                is_single && (shape == geometry.topology.shape() || self.group != Group::Passes),
+                "a single primitive",
+            ),
             (self == LargePoints, shape == geometry.topology.shape(), "no fill_mode"),
-            (self == DepthTest, !writes_depth && !draw.escapes_clipping(), "a depth within 0..1"),
+            (self.tests_depth(), !writes_depth && !draw.escapes_clipping(), "a depth within 0..1"),
             (matches!(self, Multisampled | IdleRaster), shape == Shape::Triangle, "solid triangles"),
             (matches!(self, IdleSprites | WideFvf), shape != Shape::Point, "no points"),
             (self == ClipPlane, state.raster.clipping && scene.has_positive_eye_w(), "clipping, and a positive eye w"),

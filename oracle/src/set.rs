@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-/// A fieldless enum of at most 128 values. A [`Set`] of a larger one does not compile:
+/// A fieldless enum. A [`Set`] that is too small for it does not compile:
 ///
 /// ```compile_fail,E0080
 /// use fogcheck_oracle::{Member, Set};
@@ -28,50 +28,56 @@ pub trait Member: Copy + 'static {
     fn index(self) -> usize;
 }
 
-/// A set of the values of an enum.
+/// A set of the values of an enum, with room for 128 in each of its words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Set<T>(u128, PhantomData<T>);
+pub struct Set<T, const WORDS: usize = 1>([u128; WORDS], PhantomData<T>);
 
-impl<T: Member> Set<T> {
+const BITS: usize = u128::BITS as usize;
+
+impl<T: Member, const WORDS: usize> Set<T, WORDS> {
     /// The set without members.
     pub const EMPTY: Self = {
         // Every set grows from this one.
-        assert!(T::ALL.len() <= u128::BITS as usize, "a Set holds at most 128 members");
-        Self(0, PhantomData)
+        assert!(T::ALL.len() <= BITS * WORDS, "the Set has too few words");
+        Self([0; WORDS], PhantomData)
     };
 
     /// Whether `member` is in the set.
     pub fn has(self, member: T) -> bool {
-        self.0 >> member.index() & 1 == 1
+        self.0[member.index() / BITS] >> (member.index() % BITS) & 1 == 1
     }
 
     /// The set with `member` added.
     #[must_use]
-    pub fn with(self, member: T) -> Self {
-        Self(self.0 | 1 << member.index(), PhantomData)
+    pub fn with(mut self, member: T) -> Self {
+        self.0[member.index() / BITS] |= 1 << (member.index() % BITS);
+        self
     }
 
     /// The set with `member` added if it was absent, and removed if it was present.
     #[must_use]
-    pub fn toggled(self, member: T) -> Self {
-        Self(self.0 ^ 1 << member.index(), PhantomData)
+    pub fn toggled(mut self, member: T) -> Self {
+        self.0[member.index() / BITS] ^= 1 << (member.index() % BITS);
+        self
     }
 
     /// The members, in order.
     pub fn iter(self) -> impl Iterator<Item = T> {
-        let without_first = |bits: &u128| Some(bits & bits.wrapping_sub(1));
-        let rests = std::iter::successors(Some(self.0), without_first).take_while(|&bits| bits != 0);
-        rests.map(|bits| T::ALL[bits.trailing_zeros() as usize])
+        self.0.into_iter().zip(T::ALL.chunks(BITS)).flat_map(|(word, members)| {
+            let without_first = |bits: &u128| Some(bits & bits.wrapping_sub(1));
+            let rests = std::iter::successors(Some(word), without_first).take_while(|&bits| bits != 0);
+            rests.map(|bits| members[bits.trailing_zeros() as usize])
+        })
     }
 }
 
-impl<T: Member> Default for Set<T> {
+impl<T: Member, const WORDS: usize> Default for Set<T, WORDS> {
     fn default() -> Self {
         Self::EMPTY
     }
 }
 
-impl<T: Member> FromIterator<T> for Set<T> {
+impl<T: Member, const WORDS: usize> FromIterator<T> for Set<T, WORDS> {
     fn from_iter<I: IntoIterator<Item = T>>(members: I) -> Self {
         members.into_iter().fold(Self::EMPTY, Self::with)
     }

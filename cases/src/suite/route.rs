@@ -17,7 +17,8 @@ pub fn add(suite: &mut Suite) {
         // Direct3D instances no fixed function, and generates coordinates for nothing else.
         let is_impossible = match path {
             Path::Instanced => ["w", "light"].contains(&family.name),
-            Path::PositionCoordinates | Path::NormalCoordinates => ["given-w", "program"].contains(&family.name),
+            Path::LongNormals => family.name == "program",
+            _ if path.generates_coordinates() => ["given-w", "program"].contains(&family.name),
             _ => false,
         };
         if is_impossible {

@@ -46,7 +46,7 @@ pub enum Command {
     Begin,
     /// Fills the viewport with the background colour.
     Clear,
-    ClearDepth,
+    ClearDepth(Float),
     /// The calls of a path that sets no state.
     Interlude(Path),
     BeginQuery,
@@ -61,12 +61,15 @@ pub enum Command {
 
 pub type Rows = [[Float; 4]; 4];
 
-/// A texture with one texel.
+/// A texture of one colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Texture {
     Plane(Argb),
     WhiteCube,
     WhiteVolume,
+    WhiteCompressed,
+    /// A bump map without slopes.
+    Flat,
 }
 
 /// A set of constant registers.

@@ -6,15 +6,16 @@ mod extras;
 mod interfaces;
 mod interludes;
 pub mod inventory;
+mod passes;
+mod stages;
 mod states;
 mod targets;
 
 use fogcheck_oracle::Scene;
-use fogcheck_oracle::scene::Path;
+use fogcheck_oracle::scene::{Group, Path};
 
-use self::inventory::COLORWRITEENABLE;
 use self::states::{PROJECTION, SETUP, VIEW, WORLDS, layout, light, states};
-use crate::{Api, Command, Constant, Draw, Fvf};
+use crate::{Api, Command, Constant, Draw, Float, Fvf};
 
 pub static D3D9: Api = Api {
     setup: &SETUP,
@@ -37,16 +38,14 @@ fn draw(scene: &Scene) -> Vec<Command> {
 
 fn last_draw(scene: &Scene) -> Vec<Command> {
     let mut commands = draw(scene);
-    if scene.route.has(Path::MaskedPasses) {
-        let [first, second, all] =
-            [0b0101, 0b1010, 0b1111].map(|it| [Command::RenderState(COLORWRITEENABLE, it.into())]);
-        commands = [&first, &commands[..], &second, &commands, &all].concat();
+    if let Some(path) = scene.route.of_group(Group::Passes) {
+        commands = passes::in_two_passes(path, &commands);
     }
     if scene.route.has(Path::InQuery) {
         commands = [vec![Command::BeginQuery], commands, vec![Command::EndQuery]].concat();
     }
     if scene.route.has(Path::DepthTest) {
-        commands.insert(0, Command::ClearDepth);
+        commands.insert(0, Command::ClearDepth(Float(1.0)));
     }
     commands
 }

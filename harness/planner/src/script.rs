@@ -205,6 +205,12 @@ impl Script {
                 self.set(&decoy(scene));
                 self.set(scene);
             }
+            Path::OutsideScene => {
+                self.set_and_draw(&decoy(scene));
+                self.commands.push(Command::End);
+                self.set(scene);
+                self.commands.push(Command::Begin);
+            }
             Path::SetAgain => {
                 let wanted = self.wanted(scene);
                 self.change_to(Wanted { states: Vec::new(), lights: Vec::new() });
@@ -315,7 +321,7 @@ impl Script {
                 self.record(&decoy(scene));
                 self.commands.push(Command::ReleaseStateBlock);
             }
-            Path::AfterOtherTarget => {
+            Path::AfterOtherTarget | Path::AfterResetEx => {
                 self.commands.push(Command::Interlude(path));
                 self.device.forget(Slot::Viewport);
             }

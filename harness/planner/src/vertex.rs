@@ -177,6 +177,10 @@ impl Item {
     fn values(&self) -> &[Value] {
         &self.values[..self.count]
     }
+
+    fn has_usage(&self, usages: &[Usage]) -> bool {
+        self.semantic.is_some_and(|it| usages.contains(&it.usage))
+    }
 }
 
 /// A vertex's elements as its route arranges them, by stream and then by offset.
@@ -196,9 +200,8 @@ fn items(scene: &Scene, vertex: &Vertex) -> Vec<Item> {
             items.extend([spare("spare_texcoord", Usage::TexCoord, 7), spare("spare", Usage::Tangent, 7)])
         }
         Some(Path::WideFvf) => {
-            let has_usage = |item: &Item, usages: &[Usage]| item.semantic.is_some_and(|it| usages.contains(&it.usage));
-            let sets = items.iter().filter(|item| has_usage(item, &[Usage::TexCoord])).count() as u8;
-            let place = items.partition_point(|item| !has_usage(item, &[Usage::Color, Usage::TexCoord]));
+            let sets = items.iter().filter(|item| item.has_usage(&[Usage::TexCoord])).count() as u8;
+            let place = items.partition_point(|item| !item.has_usage(&[Usage::Color, Usage::TexCoord]));
             items.insert(place, Item::new("size", Usage::PSize, 0, &[Value::float(1.0)]));
             items.extend([sets, sets + 1].map(|set| Item::new("", Usage::TexCoord, set, &[Value::float(0.75); 2])));
         }
@@ -208,6 +211,15 @@ fn items(scene: &Scene, vertex: &Vertex) -> Vec<Item> {
                     (item.values, item.count) = (color.rgba().map(|byte| Value::float(f32::from(byte) / 255.0)), 4);
                 }
             }
+        }
+        Some(Path::IdleWeights)
+            if items.iter().all(|item| !item.has_usage(&[Usage::BlendWeight, Usage::BlendIndices])) =>
+        {
+            let weights = Item::new("weights", Usage::BlendWeight, 0, &[Value::float(0.25); 2]);
+            items.splice(1..1, [weights, Item::new("indices", Usage::BlendIndices, 0, &[0x0001_0203.into()])]);
+        }
+        Some(Path::LongNormals) => {
+            items.iter_mut().filter(|item| item.has_usage(&[Usage::Normal])).for_each(|item| item.count = 4);
         }
         Some(Path::Instanced) => items.push(Item { stream: 1, ..spare("instance", Usage::Tangent, 7) }),
         _ => {}

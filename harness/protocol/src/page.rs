@@ -22,7 +22,7 @@ pub enum DeviceKind {
 impl DeviceKind {
     pub fn of(scene: &Scene) -> Self {
         match scene.route.of_group(Group::Device) {
-            Some(Path::ExDevice) => Self::Ex,
+            Some(Path::ExDevice | Path::AfterResetEx) => Self::Ex,
             Some(Path::PureDevice) => Self::Pure,
             Some(Path::SoftwareDevice) => Self::Software,
             Some(Path::Multithreaded) => Self::Multithreaded,

@@ -18,8 +18,14 @@ use rayon::prelude::*;
 /// After how many cases the search for one that catches a fault looks at what it has.
 const ROUNDS: [usize; 3] = [12, 96, usize::MAX];
 
-/// The probe never has two devices at once, as DXVK on lavapipe does not survive that.
-const OUT_OF_REACH: [&str; 1] = ["second-device-black-fog"];
+const TWO_DEVICES: &str = "the probe never has two devices at once, which DXVK on lavapipe does not always survive";
+
+/// The faults that no judged case can catch, with the reasons.
+const OUT_OF_REACH: [(&str, &str); 3] = [
+    ("second-device-black-fog", TWO_DEVICES),
+    ("density-shared-by-devices", TWO_DEVICES),
+    ("light-enable-low-bit", "no evidence says that LightEnable takes other values than 1 for true"),
+];
 
 struct Fault {
     file: String,
@@ -91,7 +97,7 @@ fn catcher(folder: &Path, fault: &Fault, sound: &Run, order: &[&str]) -> Option<
 }
 
 #[test]
-#[ignore = "needs Wine, mingw-w64 and `cargo xtask probe`, and takes a quarter of an hour; .ci/full does it"]
+#[ignore = "needs Wine, mingw-w64 and `cargo xtask probe`, and takes half an hour; .ci/full does it"]
 fn every_planted_fault_makes_a_case_worse() {
     let folder = tempfile::tempdir().unwrap();
     let mut compiler = Command::new("x86_64-w64-mingw32-gcc");
@@ -105,8 +111,10 @@ fn every_planted_fault_makes_a_case_worse() {
     let chosen = std::env::var("PATH_FAULTS").ok();
     let mut faults = faults();
     faults.retain(|it| chosen.as_ref().is_none_or(|all| all.split(' ').any(|one| one == it.file || one == it.name)));
-    for fault in faults.extract_if(.., |fault| OUT_OF_REACH.contains(&fault.name.as_str())) {
-        println!("{}: SKIPPED, as no case can catch it", fault.name);
+    for (name, reason) in OUT_OF_REACH {
+        if faults.extract_if(.., |fault| fault.name == name).next().is_some() {
+            println!("{name}: SKIPPED, as {reason}");
+        }
     }
     let is_missed = |fault: &&Fault| {
         let catcher = catcher(folder.path(), fault, &sound, &likeliest_first(fault, &cases));

@@ -3,7 +3,7 @@
 use crate::{Feature, Rule, Set};
 
 /// No route changes the right pixel. The empty one is `DrawPrimitiveUP` from a declaration, on a plain device.
-pub type Route = Set<Path>;
+pub type Route = Set<Path, 2>;
 
 /// The question that a path answers. A route has at most one path of each group but [`Group::Free`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,7 @@ pub enum Group {
     Truth,
     Lights,
     Before,
+    Passes,
     AlphaTest,
     Blend,
     Texture,
@@ -79,6 +80,9 @@ crate::table! {
     Shuffled("shuffled-elements", Group::Layout, Rule::Route, SM3, "The elements lie in reverse order, with gaps."),
     SpareElements("spare-elements", Group::Layout, Rule::Route, SM3,
         "The vertices also have a tangent and texture coordinates that nothing reads."),
+    IdleWeights("idle-weights", Group::Layout, Rule::Route, SM3,
+        "The vertices have blend weights and indices, and D3DRS_VERTEXBLEND is off."),
+    LongNormals("long-normals", Group::Layout, Rule::Route, SM3, "The normals are D3DDECLTYPE_FLOAT4."),
     Instanced("instanced", Group::Layout, Rule::Route, Some(Feature::Vs30), "SetStreamSourceFreq draws one instance."),
 
     BackBuffer("back-buffer", Group::Target, Rule::Route, Some(Feature::BackBuffer), "The target is the back buffer."),
@@ -94,6 +98,8 @@ crate::table! {
     NoDepthBuffer("no-depth-buffer", Group::Target, Rule::Route, None, "No depth buffer is bound."),
     Depth16("depth-16", Group::Target, Rule::Route, SM3, "The depth buffer is D3DFMT_D16."),
     ExDevice("ex-device", Group::Device, Rule::Route, Some(Feature::ExDevice), "The device is an IDirect3DDevice9Ex."),
+    AfterResetEx("after-reset-ex", Group::Device, Rule::Reset, Some(Feature::ExDevice),
+        "ResetEx, which keeps the states, comes between them and the draw."),
     PureDevice("pure-device", Group::Device, Rule::Route, Some(Feature::PureDevice),
         "The device has D3DCREATE_PUREDEVICE."),
     MixedDevice("mixed-device", Group::Device, Rule::Route, Some(Feature::MixedDevice),
@@ -124,6 +130,8 @@ crate::table! {
         "The states get other values first, with no draw between."),
     SetAgain("set-again", Group::Setting, Rule::CurrentState, None,
         "Every state is set, changed or not, and in reverse order."),
+    OutsideScene("outside-scene", Group::Setting, Rule::CurrentState, None,
+        "The states are set between EndScene and BeginScene, after a draw with other values."),
     Reset("reset", Group::Setting, Rule::Reset, None,
         "Reset follows a draw with other values, and only what is not the default is set."),
     MultipliedWorld("multiplied-world", Group::Multiply, Rule::MultiplyTransform, None,
@@ -175,7 +183,8 @@ crate::table! {
         "Present comes between the states and the draw."),
     AfterEndScene("after-end-scene", Group::Before, Rule::Bystander, None,
         "EndScene and BeginScene come between the states and the draw."),
-    AfterClear("after-clear", Group::Before, Rule::Bystander, None, "Clear of a rectangle, and of the depth alone, comes between the states and the draw."),
+    AfterClear("after-clear", Group::Before, Rule::Bystander, None,
+        "Clear of a rectangle, and of the depth alone, comes between the states and the draw."),
     AfterOtherTarget("after-other-target", Group::Before, Rule::Bystander, None,
         "Another target is bound, cleared and unbound before the draw."),
     AfterCopies("after-copies", Group::Before, Rule::Bystander, None,
@@ -187,6 +196,20 @@ crate::table! {
         "ValidateDevice, EvictManagedResources, an event query and the like come before the draw."),
     InQuery("in-query", Group::Before, Rule::Bystander, SM3, "The draw is inside an occlusion query."),
 
+    MaskedPasses("masked-passes", Group::Passes, Rule::Bystander, SM3, "Two draws each write half of the channels."),
+    AlphaPass("alpha-pass", Group::Passes, Rule::Bystander, SM3, "One draw writes the colour, and one the alpha."),
+    AlphaGreater("alpha-greater", Group::Passes, Rule::Bystander, None,
+        "An alpha test with D3DCMP_GREATER draws, and the opposite test draws what it leaves."),
+    AlphaLess("alpha-less", Group::Passes, Rule::Bystander, None,
+        "An alpha test with D3DCMP_LESS draws, and the opposite test draws what it leaves."),
+    AlphaUnequal("alpha-unequal", Group::Passes, Rule::Bystander, None,
+        "An alpha test with D3DCMP_NOTEQUAL draws, and the opposite test draws what it leaves."),
+    DepthLess("depth-less", Group::Passes, Rule::Bystander, None,
+        "A depth test with D3DCMP_LESS draws, and the opposite test draws what it would leave."),
+    DepthGreater("depth-greater", Group::Passes, Rule::Bystander, None,
+        "A depth test with D3DCMP_GREATER draws, and the opposite test draws what it would leave."),
+    DepthEqual("depth-equal", Group::Passes, Rule::Bystander, SM3,
+        "One draw writes the depth alone, and a second passes D3DCMP_EQUAL."),
     AlphaAtLeast("alpha-at-least", Group::AlphaTest, Rule::Bystander, None,
         "An alpha test with D3DCMP_GREATEREQUAL passes."),
     AlphaAtMost("alpha-at-most", Group::AlphaTest, Rule::Bystander, None,
@@ -199,11 +222,20 @@ crate::table! {
         "A white texture modulates, with sampler states."),
     WhiteCube("white-cube", Group::Texture, Rule::Bystander, SM3, "A white cube texture modulates."),
     WhiteVolume("white-volume", Group::Texture, Rule::Bystander, SM3, "A white volume texture modulates."),
+    WhiteCompressed("white-compressed", Group::Texture, Rule::Bystander, SM3, "A white D3DFMT_DXT1 texture modulates."),
+    WhiteSrgb("white-srgb", Group::Texture, Rule::Bystander, SM3,
+        "A white texture modulates, with D3DSAMP_SRGBTEXTURE."),
+    BlackTexture("black-texture", Group::Texture, Rule::Bystander, None, "D3DTOP_ADD adds a black texture."),
+    BumpMap("bump-map", Group::Texture, Rule::Bystander, SM3, "D3DTOP_BUMPENVMAP shifts a white texture."),
+    EightStages("eight-stages", Group::Texture, Rule::Bystander, SM3,
+        "Eight stages pass the colour on, and the last modulates with white."),
     FourStages("four-stages", Group::Texture, Rule::Bystander, SM3, "Four stages each modulate with white."),
     PositionCoordinates("position-coordinates", Group::Texture, Rule::Bystander, SM3,
         "A white texture takes projected coordinates from the eye position."),
     NormalCoordinates("normal-coordinates", Group::Texture, Rule::Bystander, SM3,
         "Two white textures take coordinates from the normal and its reflection."),
+    SphereCoordinates("sphere-coordinates", Group::Texture, Rule::Bystander, SM3,
+        "A white texture takes sphere-map coordinates through a texture matrix."),
     StageArithmetic("stage-arithmetic", Group::Texture, Rule::Bystander, SM3,
         "Stages pass the colour through D3DTA_TEMP, and add a black D3DRS_TEXTUREFACTOR."),
     NoStages("no-stages", Group::Texture, Rule::Bystander, None, "The first stage is D3DTOP_DISABLE."),
@@ -215,7 +247,6 @@ crate::table! {
     Culling("culling", Group::Free, Rule::Bystander, None, "The triangles that face the other way are culled."),
     ClipPlane("clip-plane", Group::Free, Rule::Bystander, SM3, "A user clip plane keeps the whole primitive."),
     NoScissor("no-scissor", Group::Free, Rule::Bystander, None, "D3DRS_SCISSORTESTENABLE is off."),
-    MaskedPasses("masked-passes", Group::Free, Rule::Bystander, SM3, "Two draws each write half of the channels."),
     Dither("dither", Group::Free, Rule::Bystander, None,
         "D3DRS_DITHERENABLE is on, on a target with nothing to dither."),
     SlopeBias("slope-bias", Group::Free, Rule::Bystander, None,
@@ -243,6 +274,11 @@ impl Path {
     /// Whether `SetFVF` describes its vertices.
     pub fn uses_fvf(self) -> bool {
         matches!(self, Self::Fvf | Self::WideFvf)
+    }
+
+    /// Whether fixed function works out its texture coordinates.
+    pub fn generates_coordinates(self) -> bool {
+        matches!(self, Self::PositionCoordinates | Self::NormalCoordinates | Self::SphereCoordinates)
     }
 
     /// Whether a backend gets it without declaring [`Feature::Routes`].

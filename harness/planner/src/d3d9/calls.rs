@@ -71,7 +71,7 @@ pub fn record(it: &mut Recorder, command: Command) {
         Command::Target(target) => it.bind(target),
         Command::Begin => it.device(call!(BeginScene())),
         Command::Clear => it.device(call!(Clear(0, NULL, CLEAR_TARGET, Value::Color(BACKGROUND), 1.0, 0))),
-        Command::ClearDepth => it.device(call!(Clear(0, NULL, CLEAR_DEPTH, 0, 1.0, 0))),
+        Command::ClearDepth(Float(depth)) => it.device(call!(Clear(0, NULL, CLEAR_DEPTH, 0, depth, 0))),
         Command::Interlude(path) => it.interlude(path),
         Command::BeginQuery => it.issue(Constant("D3DISSUE_BEGIN", 2)),
         Command::EndQuery => it.issue(ISSUE_END),
@@ -121,12 +121,19 @@ impl Recorder {
         let (usage, pool) =
             if self.kind == DeviceKind::Ex { (DYNAMIC.into(), DEFAULT_POOL) } else { (Value::Number(0), MANAGED) };
         let data = |texel: Argb| Data::Array(vec![texel.into()]);
+        let mut plane = |[width, height]: [u32; 2], format: Constant, data| {
+            let create = |new| call!(CreateTexture(width, height, 1, usage, format, pool, New(new), NULL));
+            let made = self.make(&TEXTURE, create);
+            self.fill(made, call!(LockRect(0, LockedRect, NULL, 0)), data, call!(UnlockRect(0)));
+            made
+        };
         match texture {
-            Texture::Plane(texel) => {
-                let made = self.make(&TEXTURE, |new| call!(CreateTexture(1, 1, 1, usage, ARGB, pool, New(new), NULL)));
-                self.fill(made, call!(LockRect(0, LockedRect, NULL, 0)), data(texel), call!(UnlockRect(0)));
-                made
+            Texture::Plane(texel) => plane([1, 1], ARGB, data(texel)),
+            // One block, whose two colours are white.
+            Texture::WhiteCompressed => {
+                plane([4, 4], Constant("D3DFMT_DXT1", 0x3154_5844), Data::Array(vec![u32::MAX.into(), 0.into()]))
             }
+            Texture::Flat => plane([2, 1], Constant("D3DFMT_V8U8", 60), Data::Array(vec![0.into()])),
             Texture::WhiteCube => {
                 let made = self.make(&CUBE, |new| call!(CreateCubeTexture(1, 1, usage, ARGB, pool, New(new), NULL)));
                 for face in 0..6 {

@@ -1,26 +1,13 @@
 //! The commands for the states that only some scenes set: bystanders above all.
 
 use fogcheck_oracle::Scene;
-use fogcheck_oracle::scene::{Argb, FillMode, IDENTITY, Matrix, Path};
+use fogcheck_oracle::scene::{Argb, FillMode, IDENTITY, Path};
 use fogcheck_oracle::shader::{Model, Program};
 
 use super::inventory::*;
-use super::states::{MODULATE, RenderState, SETUP, WORLDS, named, transform};
+use super::stages::{SAMPLER_STATES, neutral_stages, stage};
+use super::states::{EQUAL, GREATEREQUAL, LESSEQUAL, ODD_MATRIX, OFF, ON, SETUP, WORLDS, named, render, transform};
 use crate::{Bank, Command, Constant, Float, Texture, Value};
-
-const WHITE: Texture = Texture::Plane(Argb(0xffff_ffff));
-const ODD_MATRIX: Matrix = [[0.0, 2.0, 0.0, 0.0], [0.5, 0.0, 0.0, 0.0], [0.0, 0.0, 3.0, 0.0], [0.3, 0.1, 0.7, 1.0]];
-/// Each with its default, and a value that leaves white as it is.
-const SAMPLER_STATES: [(Constant, u32, Constant); 6] = [
-    (Constant("D3DSAMP_ADDRESSU", 1), 1, Constant("D3DTADDRESS_CLAMP", 3)),
-    (Constant("D3DSAMP_ADDRESSV", 2), 1, Constant("D3DTADDRESS_MIRROR", 2)),
-    (Constant("D3DSAMP_MAGFILTER", 5), 1, Constant("D3DTEXF_LINEAR", 2)),
-    (Constant("D3DSAMP_MINFILTER", 6), 1, Constant("D3DTEXF_LINEAR", 2)),
-    (Constant("D3DSAMP_MIPFILTER", 7), 0, Constant("D3DTEXF_POINT", 1)),
-    (Constant("D3DSAMP_MAXANISOTROPY", 10), 1, Constant("2", 2)),
-];
-const ON: Value = Value::Bool(true);
-const OFF: Value = Value::Bool(false);
 
 pub fn extras(scene: &Scene) -> Vec<Command> {
     let (transforms, vertex) = (&scene.state.transforms, scene.geometry.vertices.first());
@@ -88,11 +75,9 @@ pub fn undo(command: &Command) -> Command {
         }
         Command::StageState(stage, TEXCOORDINDEX, _) => Command::StageState(stage, TEXCOORDINDEX, stage.into()),
         Command::StageState(stage, state, _) => Command::StageState(stage, state, default(STAGE_STATES, state).into()),
-        Command::SamplerState(stage, state, _) => Command::SamplerState(
-            stage,
-            state,
-            default(&SAMPLER_STATES.map(|(it, usual, _)| (it, usual)), state).into(),
-        ),
+        Command::SamplerState(stage, state, _) => {
+            Command::SamplerState(stage, state, default(SAMPLER_STATES, state).into())
+        }
         Command::Texture(stage, _) => Command::Texture(stage, None),
         Command::Transform(which, _) => transform(which, IDENTITY),
         Command::ClipPlane(_) => Command::ClipPlane([Float(0.0); 4]),
@@ -104,60 +89,32 @@ pub fn undo(command: &Command) -> Command {
     }
 }
 
-fn render(states: impl IntoIterator<Item = RenderState>) -> Vec<Command> {
-    states.into_iter().map(|(state, value)| Command::RenderState(state, value)).collect()
-}
-
-fn stage(number: u32, states: impl IntoIterator<Item = (Constant, Value)>) -> Vec<Command> {
-    states.into_iter().map(|(state, value)| Command::StageState(number, state, value)).collect()
-}
-
-/// A stage that multiplies colour and alpha by a white texture.
-fn white(number: u32, texture: Texture) -> Vec<Command> {
-    let ops = stage(number, [(COLOROP, MODULATE.into()), (ALPHAOP, MODULATE.into())]);
-    [ops, vec![Command::Texture(number, Some(texture))]].concat()
-}
-
 fn of_path(path: Path, scene: &Scene) -> Vec<Command> {
     use Path::*;
     let float = Value::float;
     let fog_enable = |value: u32| render(scene.state.fog.enable.then_some((FOGENABLE, value.into())));
     let alpha_test =
         |test, reference: u32| render([(ALPHATESTENABLE, ON), (ALPHAFUNC, test), (ALPHAREF, reference.into())]);
-    let generated = |number, from| [white(number, WHITE), stage(number, [(TEXCOORDINDEX, from)])].concat();
     match path {
         FogEnable2 => fog_enable(2),
         FogEnable255 => fog_enable(0xff),
         FogEnableHigh => fog_enable(0xffff_ff00),
         OtherTruths => other_truths(scene),
-        AlphaAtLeast => alpha_test(named("D3DCMP_GREATEREQUAL", 7), 0),
-        AlphaAtMost => alpha_test(named("D3DCMP_LESSEQUAL", 4), 255),
+        AlphaAtLeast => alpha_test(GREATEREQUAL, 0),
+        AlphaAtMost => alpha_test(LESSEQUAL, 255),
         OpaqueBlend => render([(ALPHABLENDENABLE, ON)]),
         SeparateBlend => separate_blend(),
-        WhiteTexture => {
-            let states = SAMPLER_STATES.map(|(state, _, value)| Command::SamplerState(0, state, value.into()));
-            [white(0, WHITE), states.into()].concat()
+        WhiteTexture | WhiteCube | WhiteVolume | WhiteCompressed | WhiteSrgb | BlackTexture | BumpMap | EightStages
+        | FourStages | PositionCoordinates | NormalCoordinates | SphereCoordinates | StageArithmetic | NoStages => {
+            neutral_stages(path)
         }
-        WhiteCube => white(0, Texture::WhiteCube),
-        WhiteVolume => white(0, Texture::WhiteVolume),
-        FourStages => (0..4).flat_map(|number| white(number, WHITE)).collect(),
-        PositionCoordinates => {
-            let projected = stage(0, [(TEXTURETRANSFORMFLAGS, named("D3DTTFF_COUNT3 | D3DTTFF_PROJECTED", 0x103))]);
-            [generated(0, named("D3DTSS_TCI_CAMERASPACEPOSITION", 0x2_0000)), projected].concat()
-        }
-        NormalCoordinates => {
-            let first = generated(0, named("D3DTSS_TCI_CAMERASPACENORMAL", 0x1_0000));
-            [first, generated(1, named("D3DTSS_TCI_CAMERASPACEREFLECTIONVECTOR", 0x3_0000))].concat()
-        }
-        StageArithmetic => stage_arithmetic(),
-        NoStages => stage(0, [COLOROP, ALPHAOP].map(|op| (op, named("D3DTOP_DISABLE", 1)))),
         IdleStages => {
             let bump = [BUMPENVMAT00, BUMPENVMAT01, BUMPENVMAT10, BUMPENVMAT11, BUMPENVLSCALE, BUMPENVLOFFSET];
             let bump = bump.map(|state| (state, float(0.5))).into_iter().chain([(CONSTANT, Argb(0x8040_2010).into())]);
             let wraps = RENDER_STATES.iter().filter(|(state, _)| state.0.contains("_WRAP"));
             [stage(5, bump), render(wraps.map(|&(state, _)| (state, named("D3DWRAPCOORD_0", 1))))].concat()
         }
-        DepthTest => render([(ZFUNC, named("D3DCMP_LESSEQUAL", 4))]),
+        DepthTest => render([(ZFUNC, LESSEQUAL)]),
         NoDepthWrite => render([(ZWRITEENABLE, OFF)]),
         Stencil => stencil(),
         Culling if scene.is_clockwise() => render([(CULLMODE, named("D3DCULL_CCW", 3))]),
@@ -220,9 +177,9 @@ fn of_path(path: Path, scene: &Scene) -> Vec<Command> {
         | SparseLights | HighLights | EnabledFirst | Relit | IdleLights | Alone | Redrawn | AfterUnfogged
         | AfterUnlit | AfterPretransformed | AfterShaders | AfterModel3 | AfterBuffers | AfterInstancing
         | AfterProcessing | AfterRecording | AfterOtherBlock | AfterPresent | AfterEndScene | AfterClear
-        | AfterOtherTarget | AfterCopies | AfterReadback | AfterGetters | AfterUpkeep | InQuery | MaskedPasses => {
-            Vec::new()
-        }
+        | AfterOtherTarget | AfterCopies | AfterReadback | AfterGetters | AfterUpkeep | InQuery | MaskedPasses
+        | AlphaPass | AlphaGreater | AlphaLess | AlphaUnequal | DepthLess | DepthGreater | DepthEqual | IdleWeights
+        | LongNormals | AfterResetEx | OutsideScene => Vec::new(),
     }
 }
 
@@ -254,27 +211,11 @@ fn separate_blend() -> Vec<Command> {
     ])
 }
 
-/// The first stage makes temp = diffuse + 0, and the second temp + diffuse * 0.
-fn stage_arithmetic() -> Vec<Command> {
-    let (diffuse, factor, temp) = (named("D3DTA_DIFFUSE", 0), named("D3DTA_TFACTOR", 3), named("D3DTA_TEMP", 5));
-    let mut commands = [render([(TEXTUREFACTOR, Argb(0).into())]), stage(0, [(RESULTARG, temp)])].concat();
-    for [op, zeroth, first, second] in
-        [[COLOROP, COLORARG0, COLORARG1, COLORARG2], [ALPHAOP, ALPHAARG0, ALPHAARG1, ALPHAARG2]]
-    {
-        commands.extend(stage(0, [(op, named("D3DTOP_ADD", 7)), (first, diffuse), (second, factor)]));
-        commands.extend(stage(
-            1,
-            [(op, named("D3DTOP_MULTIPLYADD", 25)), (zeroth, temp), (first, diffuse), (second, factor)],
-        ));
-    }
-    commands
-}
-
 /// With a mask of 0, any value equals the reference.
 fn stencil() -> Vec<Command> {
     let mut states = vec![(STENCILENABLE, ON), (TWOSIDEDSTENCILMODE, ON), (STENCILREF, 5.into())];
     states.extend([(STENCILMASK, 0.into()), (STENCILWRITEMASK, 0x0f.into())]);
-    states.extend([STENCILFUNC, CCW_STENCILFUNC].map(|state| (state, named("D3DCMP_EQUAL", 3))));
+    states.extend([STENCILFUNC, CCW_STENCILFUNC].map(|state| (state, EQUAL)));
     let ops = [STENCILPASS, STENCILFAIL, STENCILZFAIL, CCW_STENCILPASS, CCW_STENCILFAIL, CCW_STENCILZFAIL];
     states.extend(ops.map(|state| (state, named("D3DSTENCILOP_INCR", 7))));
     render(states)

@@ -8,6 +8,8 @@ const fn interface(name: &'static str, variable: &'static str, first: usize, met
 }
 
 pub const DEVICE: Object = Object(&interface("IDirect3DDevice9", "device", 0, &DEVICE_METHODS), 0);
+pub const EX_DEVICE: Object =
+    Object(&interface("IDirect3DDevice9Ex", "(IDirect3DDevice9Ex *)device", 132, &["ResetEx"]), 0);
 pub const BLOCK: Interface = interface("IDirect3DStateBlock9", "block", 0, &BLOCK_METHODS);
 pub const DIRECT3D: Interface = interface("IDirect3D9", "direct3d", 0, &[]);
 pub const SWAP_CHAIN: Interface = interface("IDirect3DSwapChain9", "chain", 5, &["GetBackBuffer"]);

@@ -7,7 +7,7 @@ use super::interfaces::*;
 use super::inventory::{COLOROP, RENDER_STATES};
 use super::states::{PROJECTION, VIEW, WORLDS};
 use super::targets::{MONO, NO_FILTER};
-use crate::Argument::{LockedBits, New, Scratch};
+use crate::Argument::{LockedBits, New, Presentation, Scratch};
 use crate::recorder::{Purpose, Recorder};
 use crate::{Call, Constant, Data, Fields, Float, Interface, Method, Object, Target, Value};
 
@@ -15,6 +15,10 @@ use crate::{Call, Constant, Data, Fields, Float, Interface, Method, Object, Targ
 const SIDE: u32 = 16;
 const SPARE_TARGET: Target = Target { format: TargetFormat::A8R8G8B8, size: [SIDE; 2], has_second: false, path: None };
 const ODD_COLOR: Value = Value::Color(Argb(0x8012_c0f0));
+
+fn is_shown(target: &Target) -> bool {
+    matches!(target.path, Some(Path::BackBuffer | Path::SwapChain))
+}
 
 impl Recorder {
     pub(super) fn interlude(&mut self, path: Path) {
@@ -64,6 +68,13 @@ impl Recorder {
                 self.device(call!(SetStreamSource(0, source, 0, 12)));
                 self.device(call!(ProcessVertices(0, 0, 1, processed, NULL, 0)));
                 self.calls.extend([source, processed].map(Call::Release));
+            }
+            Path::AfterResetEx => {
+                self.device(call!(EndScene()));
+                self.release(|purpose| matches!(purpose, Purpose::Color(of, _) | Purpose::Owner(of) if is_shown(of)));
+                self.calls.push(Call::Must(EX_DEVICE, call!(ResetEx(Presentation, NULL))));
+                self.device(call!(BeginScene()));
+                self.bind_anew(target);
             }
             Path::AfterCopies => self.copies(),
             Path::AfterReadback => _ = self.copy_to_memory(target),

@@ -16,6 +16,15 @@ pub const WORLDS: [Constant; 4] = [
 pub const VIEW: Constant = Constant("D3DTS_VIEW", 2);
 pub const PROJECTION: Constant = Constant("D3DTS_PROJECTION", 3);
 pub const MODULATE: Constant = Constant("D3DTOP_MODULATE", 4);
+pub const ON: Value = Value::Bool(true);
+pub const OFF: Value = Value::Bool(false);
+pub const LESS: Value = named("D3DCMP_LESS", 2);
+pub const EQUAL: Value = named("D3DCMP_EQUAL", 3);
+pub const LESSEQUAL: Value = named("D3DCMP_LESSEQUAL", 4);
+pub const GREATER: Value = named("D3DCMP_GREATER", 5);
+pub const NOTEQUAL: Value = named("D3DCMP_NOTEQUAL", 6);
+pub const GREATEREQUAL: Value = named("D3DCMP_GREATEREQUAL", 7);
+pub const ODD_MATRIX: Matrix = [[0.0, 2.0, 0.0, 0.0], [0.5, 0.0, 0.0, 0.0], [0.0, 0.0, 3.0, 0.0], [0.3, 0.1, 0.7, 1.0]];
 
 /// Dithering is off by default.
 pub static SETUP: [Command; 3] = [
@@ -56,7 +65,11 @@ pub fn layout(scene: &Scene) -> Command {
 
 pub type RenderState = (Constant, Value);
 
-pub fn named(name: &'static str, value: u32) -> Value {
+pub fn render(states: impl IntoIterator<Item = RenderState>) -> Vec<Command> {
+    states.into_iter().map(|(state, value)| Command::RenderState(state, value)).collect()
+}
+
+pub const fn named(name: &'static str, value: u32) -> Value {
     Value::Constant(Constant(name, value))
 }
 
