@@ -73,6 +73,10 @@ crate::named! {
         BackBuffer = "back_buffer",
         /// `D3DMULTISAMPLE_4_SAMPLES` for A8R8G8B8 and D24S8.
         Multisampling = "multisampling",
+        /// Textures in `D3DFMT_DXT1`.
+        CompressedTextures = "compressed_textures",
+        /// `D3DTEXOPCAPS_BUMPENVMAP`, with textures in `D3DFMT_V8U8`.
+        BumpMaps = "bump_maps",
         /// `Direct3DCreate9Ex`.
         ExDevice = "ex_device",
         /// `D3DDEVCAPS_PUREDEVICE`.

@@ -14,7 +14,7 @@ static bool choose_fault(void) {
     static const Fault none;
     static const Fault *const tables[] = {known_faults,  draw_faults,      target_faults, history_faults,
                                           block_faults,  bystander_faults, stale_faults,  light_faults,
-                                          shader_faults, shortcut_faults};
+                                          shader_faults, shortcut_faults, unseen_faults};
     const char *name = getenv("PATH_FAULT");
     if (!name || !*name) {
         fault = &none;

@@ -117,7 +117,7 @@ typedef struct {
 
 /* Each table ends with a row that has no name. */
 extern const Fault known_faults[], draw_faults[], target_faults[], history_faults[], block_faults[], bystander_faults[],
-    stale_faults[], light_faults[], shader_faults[], shortcut_faults[];
+    stale_faults[], light_faults[], shader_faults[], shortcut_faults[], unseen_faults[];
 extern const Fault *fault;
 
 /* device.c */

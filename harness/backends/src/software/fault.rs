@@ -227,6 +227,8 @@ table! {
     // Shaders
     CallIgnored("call-ignored", Rule::Shader,
         "A shader's call, callnz and ret do nothing.", Some("DXVK 2.6")),
+    M4x4NotDrawn("m4x4-not-drawn", Rule::Shader,
+        "Nothing is drawn with a shader that holds m4x4.", Some("Wine 10.0, Vulkan renderer")),
     ExppNotDrawn("expp-not-drawn", Rule::Shader,
         "Nothing is drawn with a vs_1_1 shader whose expp writes oFog.", Some("Wine 8.0")),
     PredicateIgnored("predicate-ignored", Rule::Shader,

@@ -1,9 +1,9 @@
-//! The states that a draw ends up with, when a driver mishandles `MultiplyTransform` or `Reset`.
+//! The states that a draw ends up with, when a driver mishandles blocks, `MultiplyTransform` or `Reset`.
 //!
 //! What is left over is what the call planner sets on these paths.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fogcheck_oracle::Scene;
 use fogcheck_oracle::scene::{Group, IDENTITY, Matrix, Path};
@@ -17,11 +17,18 @@ fn light_count(scene: &Scene) -> usize {
     scene.state.lighting.lights.len()
 }
 
+fn is_recorded(scene: &Scene) -> bool {
+    [Path::RecordedBlock, Path::BlockEach, Path::RecapturedBlock].into_iter().any(|path| scene.route.has(path))
+}
+
 impl Driver {
     /// `scene` is the last of `scenes`, as the driver sees it so far.
     pub(super) fn mishandle_paths(&self, scenes: &[Scene], scene: &mut Cow<Scene>) {
         if !scene.is_fixed_function() {
             return;
+        }
+        if scene.state.lighting.enable && scenes.iter().any(is_recorded) && self.has(Fault::BlockKeepsLight) {
+            keep_lights(scenes, scene.to_mut());
         }
         if scenes.iter().any(|scene| scene.route.of_group(Group::Multiply).is_some()) {
             self.miss_multiplication(scenes, scene);
@@ -57,6 +64,24 @@ impl Driver {
             }
         }
     }
+}
+
+/// A light that a block fails to switch off stays on, until a later scene has a use for its index.
+fn keep_lights(scenes: &[Scene], scene: &mut Scene) {
+    let (mut enabled, mut known) = (BTreeMap::new(), 0);
+    for earlier in scenes {
+        if !earlier.route.has(Path::RecordedBlock) && !earlier.route.has(Path::BlockEach) {
+            enabled.retain(|index, _| !(light_count(earlier)..known).contains(index));
+        }
+        enabled.extend(earlier.state.lighting.lights.iter().copied().enumerate());
+        known = light_count(earlier);
+    }
+    let lights = &mut scene.state.lighting.lights;
+    // Nor can Capture take in what the block did not record. The last of several lights was off in it.
+    if known > 1 && scene.route.has(Path::RecapturedBlock) {
+        lights.pop();
+    }
+    lights.extend(enabled.range(known..).map(|(_, light)| light));
 }
 
 /// A default is not set after a reset, so the decoy's value stays.

@@ -31,11 +31,16 @@ impl Draw<'_> {
 
     /// Whether a primitive is drawn at a point of the screen.
     pub fn covers(&self, at: [f32; 2]) -> bool {
-        let is_model_1 = matches!(self.scene.programs.pixel_shader, Some(PixelShader::Ps11 | PixelShader::Ps14));
-        let is_lost = (self.scene.programs.process_vertices && self.driver.has(Fault::ProcessedNotDrawn))
-            || (is_model_1 && self.driver.has(Fault::Ps1NotDrawn))
-            || (self.scene.programs.programs().any(shader::has_vector_for_fog) && self.driver.has(Fault::ExppNotDrawn));
-        !is_lost && self.primitives.iter().any(|it| it.covers(at, self.scene.state.raster.clipping))
+        !self.is_lost() && self.primitives.iter().any(|it| it.covers(at, self.scene.state.raster.clipping))
+    }
+
+    fn is_lost(&self) -> bool {
+        let (programs, has) = (&self.scene.programs, |fault| self.driver.has(fault));
+        let is_model_1 = matches!(programs.pixel_shader, Some(PixelShader::Ps11 | PixelShader::Ps14));
+        (programs.process_vertices && has(Fault::ProcessedNotDrawn))
+            || (is_model_1 && has(Fault::Ps1NotDrawn))
+            || (programs.programs().any(shader::has_m4x4) && has(Fault::M4x4NotDrawn))
+            || (programs.programs().any(shader::has_vector_for_fog) && has(Fault::ExppNotDrawn))
     }
 
     /// The last primitive that covers a point, or else the nearest.

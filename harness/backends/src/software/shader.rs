@@ -53,6 +53,10 @@ pub fn has_vector_for_fog(program: &Program) -> bool {
     program.code.version() == Version::Vs11 && instructions.any(|it| it.opcode == Opcode::Expp && writes_fog(it))
 }
 
+pub fn has_m4x4(program: &Program) -> bool {
+    program.code.instructions().iter().any(|it| it.opcode == Opcode::M4x4)
+}
+
 struct Loop {
     exit: usize,
     remaining: i32,

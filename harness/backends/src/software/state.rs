@@ -64,20 +64,6 @@ impl Driver {
         {
             scene.to_mut().programs.vertex_shader = None;
         }
-        // The light stays on until a later scene has a use for its index.
-        let count = |scene: &Scene| scene.state.lighting.lights.len();
-        if scene.state.lighting.enable
-            && self.has(Fault::BlockKeepsLight)
-            && let Some(before) = scenes[..index].iter().rposition(|earlier| count(earlier) > count(&scene))
-            && [Path::RecordedBlock, Path::BlockEach].iter().any(|&path| scenes[before + 1].route.has(path))
-        {
-            let left_on = &scenes[before].state.lighting.lights[count(&scene)..];
-            scene.to_mut().state.lighting.lights.extend(left_on);
-        }
-        // Nor can Capture take in what the block did not record. The last of several lights was off in it.
-        if count(&scene) > 1 && scene.route.has(Path::RecapturedBlock) && self.has(Fault::BlockKeepsLight) {
-            scene.to_mut().state.lighting.lights.pop();
-        }
         self.mishandle_paths(&scenes[..=index], &mut scene);
         (scene, &scenes[noted(&misses(Group::Projection, Fault::StaleProjection))].state.transforms.projection)
     }

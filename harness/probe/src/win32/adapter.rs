@@ -170,6 +170,8 @@ impl Adapter {
             Feature::Tweening => has(caps.VertexProcessingCaps, D3DVTXPCAPS_TWEENING),
             Feature::BackBuffer => self.display_format == D3DFMT_X8R8G8B8,
             Feature::Multisampling => [D3DFMT_A8R8G8B8, D3DFMT_D24S8].into_iter().all(|it| self.multisamples(it)),
+            Feature::CompressedTextures => self.samples(D3DFMT_DXT1),
+            Feature::BumpMaps => has(caps.TextureOpCaps, D3DTEXOPCAPS_BUMPENVMAP) && self.samples(D3DFMT_V8U8),
             Feature::ExDevice => self.library.extended.is_some(),
             Feature::PureDevice => !self.software_vertex_processing && has(caps.DevCaps, D3DDEVCAPS_PUREDEVICE),
             Feature::MixedDevice => !self.software_vertex_processing,
@@ -181,6 +183,12 @@ impl Adapter {
             Feature::Ps20 => pixel_model >= 0x200,
             Feature::Ps30 => pixel_model >= 0x300,
         }
+    }
+
+    fn samples(&self, format: D3DFORMAT) -> bool {
+        let (direct3d, display) = (&self.library.direct3d, self.display_format);
+        // SAFETY: the call takes no pointers.
+        unsafe { direct3d.CheckDeviceFormat(self.index, D3DDEVTYPE_HAL, display, 0, D3DRTYPE_TEXTURE, format) }.is_ok()
     }
 
     fn multisamples(&self, format: D3DFORMAT) -> bool {
