@@ -128,6 +128,14 @@ Exercised does not mean with every value. Most bystanders are set so that they c
 a white texture. Of sampler states only sRGB, the address modes and the isotropic filters are set, and no vertex element
 has a packed type but `D3DCOLOR` and `UBYTE4`. No two devices live at once.
 
+## Planted faults
+
+`.ci/full paths` plants one fault at a time in a proxy over Wine 8.0, and looks for a case that gets worse. Each of its 183
+faults lies on one path through Direct3D 9. The suite catches 180: two need a second device, and one an unsettled rule.
+
+The suite was extended wherever it missed one of these, so that score says little of faults to come. The last 24, in
+`harness/tests/path_faults/unseen.c`, were written without sight of the suite, and at their first run it caught 19.
+
 ## Paths
 
 A scene's [`route`](scenes.md#routes) is a set of these paths, with at most one of each group but `Free`. No route changes the

@@ -15,7 +15,7 @@ impl Path {
     fn draws_first(self) -> bool {
         use Path::*;
         let with_a_draw = [VertexBlock, PixelBlock, RecapturedBlock, RecapturedAll, ReusedBlock, Relit, AfterSoftware];
-        let has_draw = with_a_draw.contains(&self) || self == OutsideScene;
+        let has_draw = with_a_draw.contains(&self) || matches!(self, OutsideScene | WholeBlock);
         has_draw || self.group == Group::Multiply || (Alone..=AfterProcessing).contains(&self)
     }
 
@@ -51,7 +51,7 @@ impl Path {
             (self.uses_buffers(), lacks(&[IndexedUp, IndexedUp32]), "a draw from buffers"),
             (self.uses_indices(), lacks(&[VertexBuffer]), "an indexed draw"),
             (matches!(self, Reset | Managed), lacks(&[ExDevice, AfterResetEx]), "a device that is not Ex"),
-            (self == AfterGetters, lacks(&[PureDevice]), "a device that is not pure"),
+            (matches!(self, AfterGetters | ReadAndSet), lacks(&[PureDevice]), "a device that is not pure"),
             (self == AfterPresent, lacks(&[BackBuffer]), "a target that Present keeps"),
             (self == AfterResetEx, lacks(&[BackBuffer, SwapChain]), "a target that ResetEx keeps"),
             (self.tests_depth(), lacks(&[NoDepthBuffer]), "a depth buffer"),

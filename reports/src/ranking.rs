@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 
 use crate::{FaultNames, Finding, Kind, Notes, Row, Run, Status};
 
+/// These cases repeat others in a special way, on which a reader would blame a fault that has nothing to do with it.
+const DETOURS: [&str; 3] = ["alone.", "geometry.", "route."];
+
 /// A case that needs any one of `faults`, perhaps among other needs.
 struct Need<'a> {
     row: &'a Row,
@@ -94,7 +97,8 @@ impl Notes {
         // A broken rule is a plainer example than a matter of precision, and a name grows with each state of its case.
         let complexity = |row: &&&Row| {
             let is_of_precision = row.kind == Some(Kind::Precision);
-            (self.suspects_of(row).iter().count(), is_of_precision, row.case.split('.').count(), row.samples)
+            let is_detour = DETOURS.iter().any(|group| row.case.starts_with(group));
+            (self.suspects_of(row).iter().count(), is_of_precision, is_detour, row.case.split('.').count(), row.samples)
         };
         let mut finding = finding(faults, rows, rows.iter().min_by_key(complexity).expect("a fault has a case"));
         if let Some(note) = self.faults.get(&finding.faults[0]) {

@@ -240,6 +240,12 @@ fn materials(lights: &mut Lights) {
                 stage.each_vertex(|vertex| (vertex.diffuse, vertex.specular) = (None, None));
             }
         });
+        let description = "The vertices have one of the two colours that the sources name.";
+        lights.add(&format!("source.{name}.one-color"), Rule::ColorSource, description, move |stage, dice| {
+            use_sources(stage, dice);
+            let has_diffuse = dice.one_in(2);
+            stage.each_vertex(|vertex| *if has_diffuse { &mut vertex.specular } else { &mut vertex.diffuse } = None);
+        });
     }
 }
 

@@ -32,6 +32,10 @@ pub fn add(suite: &mut Suite) {
     add("mirror.view", Rule::LightSpace, "The view matrix mirrors, as for a reflection.", |stage, _| {
         mirror_view(stage)
     });
+    add("scale", Rule::LightSpace, "The world matrix scales evenly, and the normals with it.", |stage, dice| {
+        deform(stage, Pose { stretch: [dice.pick(&[0.5, 2.0, 3.0]); 3], ..Pose::STILL }.matrix());
+        stage.each_vertex(|vertex| vertex.normal = vertex.normal.map(|normal| scaled(normal, 0.7)));
+    });
     add("shear", Rule::LightSpace, "The world matrix shears.", |stage, dice| {
         let mut shear = IDENTITY;
         (shear[0][2], shear[1][0], shear[2][1]) =

@@ -53,6 +53,7 @@ pub fn add(suite: &mut Suite) {
             scenes
         });
     }
+    lights_in_blocks(suite);
     defaults(suite);
     let description = "Range fog and the lighting states are switched on with 0x80.";
     suite.add_scenes("open.other-truths", Rule::OtherTruths, description, |dice| {
@@ -96,6 +97,20 @@ pub fn with_random_paths(mut scene: Scene, tries: usize, dice: &mut Dice) -> Sce
         }
     }
     scene
+}
+
+/// A block has to remember each light's index, which a plain call need not.
+fn lights_in_blocks(suite: &mut Suite) {
+    let of_group = |group| Path::ALL.iter().copied().filter(move |path| path.group == group && *path != Path::Reset);
+    for indexing in of_group(Group::Lights) {
+        let description = format!("{} They are set in each way.", indexing.description);
+        suite.add_scenes(&format!("route.{}.blocks", indexing.name), Rule::LightIndex, &description, move |dice| {
+            let scene = |setting| {
+                along(indexing, LIGHTS.subjects[3], dice).map(|it| it.with(|it| it.route = it.route.with(setting)))
+            };
+            of_group(Group::Setting).filter_map(scene).collect()
+        });
+    }
 }
 
 /// What a device has when nothing was set, which only shows where a scene leaves a state at its default.

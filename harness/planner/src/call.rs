@@ -61,8 +61,10 @@ pub enum Argument {
     LockedRect,
     LockedBox,
     LockedBits,
-    /// Room for an answer that nobody reads, of [`SCRATCH_WORDS`].
+    /// Room for an answer, of [`SCRATCH_WORDS`]. It keeps the last one.
     Scratch,
+    /// The first word of that.
+    Answer,
     /// The `D3DPRESENT_PARAMETERS` that the device was made with.
     Presentation,
 }

@@ -49,6 +49,8 @@ pub enum Command {
     ClearDepth(Float),
     /// The calls of a path that sets no state.
     Interlude(Path),
+    /// Sets the states of fog and lighting, and the lights of these indices, to what the device says that they are.
+    ReadAndSet(Vec<u32>),
     BeginQuery,
     EndQuery,
     Draw(Draw),

@@ -144,8 +144,22 @@ impl Script {
     /// Applies and releases a block, after which the device holds the states of `scene`.
     fn apply(&mut self, scene: &Scene) {
         self.commands.extend([Command::Apply, Command::ReleaseStateBlock]);
+        self.assume(scene);
+    }
+
+    /// Notes that the device now holds the states of `scene`.
+    fn assume(&mut self, scene: &Scene) {
         let wanted = self.wanted(scene);
         self.device.change_to(wanted, false);
+    }
+
+    /// The commands for all of a scene's states and lights, whatever the device holds.
+    fn every_state(&mut self, scene: &Scene, is_recording: bool) -> Vec<Command> {
+        let wanted = self.wanted(scene);
+        let mut blank = self.device.clone();
+        blank.forget_all_but_lights();
+        blank.forget_lights();
+        blank.change_to(wanted, is_recording)
     }
 
     /// Chooses the lights' indices, and does what has to come before the lights are set.
@@ -194,6 +208,14 @@ impl Script {
             }
             Path::VertexBlock | Path::PixelBlock => self.set_by_typed_block(scene, path),
             Path::RecapturedBlock | Path::RecapturedAll | Path::ReusedBlock => self.set_by_kept_block(scene, path),
+            Path::WholeBlock => {
+                self.set(scene);
+                let every_state = self.every_state(scene, true);
+                self.commands
+                    .extend([vec![Command::BeginStateBlock], every_state, vec![Command::EndStateBlock]].concat());
+                self.set_and_draw(&decoy(scene));
+                self.apply(scene);
+            }
             Path::BlockEach => {
                 let wanted = self.wanted(scene);
                 for command in self.device.change_to(wanted, true) {
@@ -212,12 +234,10 @@ impl Script {
                 self.commands.push(Command::Begin);
             }
             Path::SetAgain => {
-                let wanted = self.wanted(scene);
                 self.change_to(Wanted { states: Vec::new(), lights: Vec::new() });
-                let mut blank = self.device.clone();
-                blank.forget_all_but_lights();
-                self.commands.extend(blank.change_to(wanted.clone(), false).into_iter().rev());
-                self.device.change_to(wanted, false);
+                let every_state = self.every_state(scene, false);
+                self.commands.extend(every_state.into_iter().rev());
+                self.assume(scene);
             }
             _ => self.set(scene),
         }
@@ -266,8 +286,7 @@ impl Script {
         let (before, factor) = decoy::before_multiplying(scene, path);
         self.set_and_draw(&before);
         self.commands.push(Command::MultiplyTransform((self.api.multiplied)(path), factor.map(|row| row.map(Float))));
-        let wanted = self.wanted(scene);
-        self.device.change_to(wanted, false);
+        self.assume(scene);
     }
 
     /// What a path does once the scene's states are set. They are set again afterwards.
@@ -321,6 +340,7 @@ impl Script {
                 self.record(&decoy(scene));
                 self.commands.push(Command::ReleaseStateBlock);
             }
+            Path::ReadAndSet => self.commands.push(Command::ReadAndSet(self.indices.clone())),
             Path::AfterOtherTarget | Path::AfterResetEx => {
                 self.commands.push(Command::Interlude(path));
                 self.device.forget(Slot::Viewport);

@@ -45,6 +45,14 @@ fn assemble(lines: &[String]) -> Vec<Line> {
     Shader::parse(&lines.join("\n")).expect("a copying shader is valid").listing()
 }
 
+/// A compiler puts a comment after the version, so a driver meets one in nearly every shader of a game.
+fn with_comment(mut lines: Vec<Line>) -> Vec<Line> {
+    let words = [*b"fogc", *b"heck"].map(u32::from_le_bytes);
+    let tokens = [0xfffe | (words.len() as u32) << 16].into_iter().chain(words).collect();
+    lines.insert(1, Line { text: "a comment".into(), tokens });
+    lines
+}
+
 impl VertexProgram {
     pub(crate) fn of(scene: &Scene) -> Option<Self> {
         if let Some(program) = &scene.programs.vertex_program {
@@ -62,7 +70,7 @@ impl VertexProgram {
 
     pub fn assemble(&self) -> Vec<Line> {
         let (model, has_diffuse, from_texcoords) = match *self {
-            Self::Given(ref shader) => return shader.listing(),
+            Self::Given(ref shader) => return with_comment(shader.listing()),
             Self::Copying { model, has_diffuse, has_texcoord, writes_fog, writes_specular } => {
                 let outputs = [("texcoord0", "oT0"), ("fog0", "oFog"), ("color1", "oD1")];
                 (model, has_diffuse, outputs.into_iter().zip([has_texcoord, writes_fog, writes_specular]))
@@ -119,7 +127,7 @@ impl PixelProgram {
 
     pub fn assemble(&self) -> Vec<Line> {
         let (model, color, is_textured, writes_depth, writes_second_target) = match *self {
-            Self::Given(ref shader) => return shader.listing(),
+            Self::Given(ref shader) => return with_comment(shader.listing()),
             Self::Copying { model, color, is_textured, writes_depth, writes_second_target } => {
                 (model, color, is_textured, writes_depth, writes_second_target)
             }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use fogcheck_backends::software::{Fault, Faults};
 use fogcheck_cases::{Case, lay_out, random, suite};
 use fogcheck_diagnosis::suspects_of;
-use fogcheck_oracle::{Member, Scene};
+use fogcheck_oracle::{Expectation, Member, Rule, Scene};
 use fogcheck_reports::{Setup, Status};
 use fogcheck_runner::{Judgement, Runner};
 use proptest::strategy::{Strategy, ValueTree};
@@ -20,6 +20,9 @@ use crate::check::check;
 const BATCH: u32 = 256;
 /// So many scenes in a row share the states that cost a driver a new shader.
 const SCENES_ALIKE: u32 = 32;
+/// Few scenes come under these, so they say more of an unexplained failure than its source of fog does.
+const RARE_RULES: [Rule; 6] =
+    [Rule::Tweening, Rule::MultiplyTransform, Rule::Reset, Rule::LightIndex, Rule::DepthRange, Rule::Shader];
 
 pub struct Fuzzer<'a> {
     pub runner: Runner<'a>,
@@ -133,9 +136,15 @@ impl Fuzzer<'_> {
         }
         let suspects = suspects_of(slice::from_ref(scene), judgement, self.runner.setting, self.known_faults);
         if suspects.is_empty() {
-            return vec![Cause::Unexplained(Case::of_scenes(String::new(), String::new(), vec![scene.clone()]).rule)];
+            return vec![Cause::Unexplained(self.rule_of(scene))];
         }
         suspects.faults().map(Cause::Fault).collect()
+    }
+
+    fn rule_of(&self, scene: &Scene) -> Rule {
+        let rules = Expectation::new(scene, self.runner.setting).rules();
+        let rare = RARE_RULES.into_iter().find(|&rule| rules.has(rule));
+        rare.unwrap_or_else(|| Case::of_scenes(String::new(), String::new(), vec![scene.clone()]).rule)
     }
 }
 

@@ -1,4 +1,4 @@
-/* Held-back faults in fog and lighting, each on one path through Direct3D 9. */
+/* Faults that were written with no knowledge of the suite. Their first score is in docs/coverage.md. */
 #include "fault.h"
 #include <math.h>
 #include <stdlib.h>

@@ -78,7 +78,7 @@ fn keep_lights(scenes: &[Scene], scene: &mut Scene) {
     }
     let lights = &mut scene.state.lighting.lights;
     // Nor can Capture take in what the block did not record. The last of several lights was off in it.
-    if known > 1 && scene.route.has(Path::RecapturedBlock) {
+    if known > 1 && scene.route.has(Path::RecapturedBlock) && !scene.route.has(Path::Relit) {
         lights.pop();
     }
     lights.extend(enabled.range(known..).map(|(_, light)| light));

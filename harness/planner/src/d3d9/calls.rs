@@ -73,6 +73,7 @@ pub fn record(it: &mut Recorder, command: Command) {
         Command::Clear => it.device(call!(Clear(0, NULL, CLEAR_TARGET, Value::Color(BACKGROUND), 1.0, 0))),
         Command::ClearDepth(Float(depth)) => it.device(call!(Clear(0, NULL, CLEAR_DEPTH, 0, depth, 0))),
         Command::Interlude(path) => it.interlude(path),
+        Command::ReadAndSet(lights) => it.read_and_set(&lights),
         Command::BeginQuery => it.issue(Constant("D3DISSUE_BEGIN", 2)),
         Command::EndQuery => it.issue(ISSUE_END),
         Command::Draw(draw) => it.draw(draw),

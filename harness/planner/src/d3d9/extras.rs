@@ -179,7 +179,7 @@ fn of_path(path: Path, scene: &Scene) -> Vec<Command> {
         | AfterProcessing | AfterRecording | AfterOtherBlock | AfterPresent | AfterEndScene | AfterClear
         | AfterOtherTarget | AfterCopies | AfterReadback | AfterGetters | AfterUpkeep | InQuery | MaskedPasses
         | AlphaPass | AlphaGreater | AlphaLess | AlphaUnequal | DepthLess | DepthGreater | DepthEqual | IdleWeights
-        | LongNormals | AfterResetEx | OutsideScene => Vec::new(),
+        | LongNormals | AfterResetEx | OutsideScene | WholeBlock | ReadAndSet => Vec::new(),
     }
 }
 

@@ -1,13 +1,13 @@
 //! The calls that a path makes between a scene's states and its draw, and that change no state.
 
 use fogcheck_oracle::TargetFormat;
-use fogcheck_oracle::scene::{Argb, BACKGROUND, IDENTITY, Path};
+use fogcheck_oracle::scene::{Argb, BACKGROUND, FogState, IDENTITY, Lighting, Path};
 
 use super::interfaces::*;
 use super::inventory::{COLOROP, RENDER_STATES};
-use super::states::{PROJECTION, VIEW, WORLDS};
+use super::states::{PROJECTION, VIEW, WORLDS, fog_states, lighting_states};
 use super::targets::{MONO, NO_FILTER};
-use crate::Argument::{LockedBits, New, Presentation, Scratch};
+use crate::Argument::{Answer, LockedBits, New, Presentation, Scratch};
 use crate::recorder::{Purpose, Recorder};
 use crate::{Call, Constant, Data, Fields, Float, Interface, Method, Object, Target, Value};
 
@@ -146,6 +146,21 @@ impl Recorder {
         self.ask_for(&PIXEL_SHADER, |new| call!(GetPixelShader(New(new))));
         self.ask_for(&VERTICES, |new| call!(GetStreamSource(0, New(new), Scratch, Scratch)));
         self.ask_for(&INDICES, |new| call!(GetIndices(New(new))));
+    }
+
+    /// As a game saves states and restores them.
+    pub(super) fn read_and_set(&mut self, lights: &[u32]) {
+        let mut pairs = vec![[call!(GetMaterial(Scratch)), call!(SetMaterial(Scratch))]];
+        for (state, _) in [&fog_states(&FogState::default())[..], &lighting_states(&Lighting::default())].concat() {
+            pairs.push([call!(GetRenderState(state, Scratch)), call!(SetRenderState(state, Answer))]);
+        }
+        for which in [WORLDS[0], VIEW, PROJECTION] {
+            pairs.push([call!(GetTransform(which, Scratch)), call!(SetTransform(which, Scratch))]);
+        }
+        for &index in lights {
+            pairs.push([call!(GetLight(index, Scratch)), call!(SetLight(index, Scratch))]);
+        }
+        pairs.into_iter().flatten().for_each(|method| self.device(method));
     }
 
     fn upkeep(&mut self) {

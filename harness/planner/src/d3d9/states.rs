@@ -73,7 +73,7 @@ pub const fn named(name: &'static str, value: u32) -> Value {
     Value::Constant(Constant(name, value))
 }
 
-fn fog_states(fog: &FogState) -> [RenderState; 8] {
+pub fn fog_states(fog: &FogState) -> [RenderState; 8] {
     let FogState { enable, color, table_mode, vertex_mode, start, end, density, range } = *fog;
     let mode = |mode: Option<FogMode>| {
         let name = match mode {
@@ -96,7 +96,7 @@ fn fog_states(fog: &FogState) -> [RenderState; 8] {
     ]
 }
 
-fn lighting_states(lighting: &Lighting) -> [RenderState; 9] {
+pub fn lighting_states(lighting: &Lighting) -> [RenderState; 9] {
     #[rustfmt::skip]
     let Lighting { enable, lights: _, material: _, ambient, local_viewer, normalize_normals, color_vertex,
         diffuse_source, specular_source, ambient_source, emissive_source } = *lighting;

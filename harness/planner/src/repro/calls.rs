@@ -56,6 +56,7 @@ fn method(on: Object, Method(name, arguments): &Method, definitions: &mut Vec<St
             Argument::LockedRect => "&locked".into(),
             Argument::LockedBox => "&box".into(),
             Argument::Scratch => "(void *)scratch".into(),
+            Argument::Answer => "scratch[0]".into(),
             Argument::Presentation => "&parameters".into(),
             Argument::LockedBits => "&locked.pBits".into(),
         });

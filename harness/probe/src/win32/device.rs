@@ -21,6 +21,7 @@ pub struct Device {
     /// All but the device, which has to outlive them.
     objects: BTreeMap<u32, IUnknown>,
     locked: D3DLOCKED_RECT,
+    scratch: Vec<u32>,
     has_succeeded: bool,
     parameters: D3DPRESENT_PARAMETERS,
     pub raw: IDirect3DDevice9,
@@ -30,7 +31,8 @@ impl Device {
     pub fn new(raw: IDirect3DDevice9, kind: DeviceKind, parameters: D3DPRESENT_PARAMETERS) -> Result<Self> {
         let (script, recorder) = (Script::for_new_device(&D3D9), Recorder::for_new_device(kind));
         let (objects, locked) = Default::default();
-        let mut device = Self { script, recorder, objects, locked, has_succeeded: true, parameters, raw };
+        let scratch = vec![0; SCRATCH_WORDS];
+        let mut device = Self { script, recorder, objects, locked, scratch, has_succeeded: true, parameters, raw };
         device.follow(D3D9.setup.into(), |_| ())?;
         Ok(device)
     }
@@ -90,7 +92,8 @@ impl Device {
                 Argument::New(_) => &raw mut made as usize,
                 Argument::LockedRect => &raw mut self.locked as usize,
                 Argument::LockedBox => &raw mut locked_box as usize,
-                Argument::Scratch => data.push_mut(vec![0; SCRATCH_WORDS]).as_mut_ptr() as usize,
+                Argument::Scratch => self.scratch.as_mut_ptr() as usize,
+                Argument::Answer => self.scratch[0] as usize,
                 Argument::Presentation => &raw mut parameters as usize,
                 Argument::LockedBits => &raw mut self.locked.pBits as usize,
             });
