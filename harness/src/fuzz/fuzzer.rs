@@ -6,7 +6,7 @@ use anyhow::Result;
 use fogcheck_backends::software::{Fault, Faults};
 use fogcheck_cases::{Case, lay_out, random, suite};
 use fogcheck_diagnosis::suspects_of;
-use fogcheck_oracle::{Expectation, Member, Rule, Scene};
+use fogcheck_oracle::{Expectation, Feature, Member, Rule, Scene};
 use fogcheck_reports::{Setup, Status};
 use fogcheck_runner::{Judgement, Runner};
 use proptest::strategy::{Strategy, ValueTree};
@@ -73,7 +73,7 @@ impl Fuzzer<'_> {
     /// The batch that holds scene `number`.
     pub(super) fn batch(&self, number: u32) -> Batch {
         let first = number / BATCH * BATCH;
-        let numbered = |number| (number, current_scene(&choices(self.seed, number)));
+        let numbered = |number| (number, self.current_scene(&choices(self.seed, number)));
         let mut all: Vec<_> =
             (first..self.count.min(first.saturating_add(BATCH))).into_par_iter().map(numbered).collect();
         let mut skip_reasons = Vec::new();
@@ -83,6 +83,16 @@ impl Fuzzer<'_> {
         let (numbers, mut scenes): (Vec<_>, Vec<_>) = all.into_iter().unzip();
         lay_out(&mut scenes);
         Batch { numbers, scenes, skip_reasons }
+    }
+
+    /// A backend that takes no routes gets the scene without one, which has the same pixels.
+    pub(super) fn current_scene(&self, choices: &impl ValueTree<Value = (Vec<u16>, Vec<u16>)>) -> Scene {
+        let (states, values) = choices.current();
+        let mut scene = random::scene(states, values);
+        if !self.runner.device().capabilities.features.contains(&Feature::Routes) {
+            scene.route = scene.route.iter().filter(|path| path.is_known_to_all()).collect();
+        }
+        scene
     }
 
     /// Draws `scenes`, and gives the last one's judgement and causes.
@@ -159,9 +169,4 @@ pub fn choices(seed: u64, number: u32) -> impl ValueTree<Value = (Vec<u16>, Vec<
     };
     let [states, values] = random::choices();
     TupleValueTree::new((choose(&states, 0, number / SCENES_ALIKE), choose(&values, 1, number)))
-}
-
-pub fn current_scene(choices: &impl ValueTree<Value = (Vec<u16>, Vec<u16>)>) -> Scene {
-    let (states, values) = choices.current();
-    random::scene(states, values)
 }

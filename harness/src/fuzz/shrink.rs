@@ -7,7 +7,7 @@ use fogcheck_oracle::scene::Rect;
 use proptest::strategy::ValueTree;
 use serde_json::Value;
 
-use super::fuzzer::{choices, current_scene};
+use super::fuzzer::choices;
 use super::{Cause, Fuzzer};
 
 /// Each step draws once. A step that crashes restarts the driver, so those get fewer.
@@ -20,7 +20,7 @@ impl Fuzzer<'_> {
     pub fn shrink(&self, number: u32, cause: Cause) -> anyhow::Result<Vec<Scene>> {
         let causes_of_last = |scenes: &[Scene]| anyhow::Ok(self.check_last(scenes)?.1);
         let mut choices = choices(self.seed, number);
-        let mut scene = current_scene(&choices);
+        let mut scene = self.current_scene(&choices);
         let at_first = causes_of_last(std::slice::from_ref(&scene))?;
         if !at_first.contains(&cause) {
             let batch = self.batch(number);
@@ -42,7 +42,7 @@ impl Fuzzer<'_> {
             if !has_moved {
                 break;
             }
-            let simpler = current_scene(&choices);
+            let simpler = self.current_scene(&choices);
             has_moved = if simpler == scene || fails(&simpler)? {
                 scene = simpler;
                 choices.simplify()
