@@ -123,7 +123,10 @@ pub fn along_each_path() -> Vec<Scene> {
     let mut scenes = Vec::from_iter(all().into_iter().map(|(_, scene)| scene));
     scenes.push(scene(json!({"target": "X8R8G8B8"}), json!({})));
     let along = |&path: &Path| {
-        let mut routed = scenes.iter().map(|scene| Scene { route: Route::EMPTY.with(path), ..scene.clone() });
+        let mut routed = scenes.iter().cloned().map(|mut scene| {
+            (scene.route, scene.programs.software_processing) = (Route::EMPTY.with(path), path == Path::SoftwareDevice);
+            scene
+        });
         routed.find(|scene| scene.check().is_ok()).unwrap_or_else(|| panic!("no scene can take {}", path.name))
     };
     Path::ALL.iter().map(along).collect()

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fogcheck_oracle::Scene;
-use fogcheck_oracle::scene::{Group, IDENTITY, Matrix, Path};
+use fogcheck_oracle::scene::{Group, IDENTITY, Light, Matrix, Path};
 use fogcheck_planner::decoy::{SHIFTED, idle_light, lights_before_reset};
 
 use super::{Driver, Fault};
@@ -70,10 +70,15 @@ impl Driver {
 fn keep_lights(scenes: &[Scene], scene: &mut Scene) {
     let (mut enabled, mut known) = (BTreeMap::new(), 0);
     for earlier in scenes {
-        if !earlier.route.has(Path::RecordedBlock) && !earlier.route.has(Path::BlockEach) {
-            enabled.retain(|index, _| !(light_count(earlier)..known).contains(index));
+        let (lights, unwanted) = (&earlier.state.lighting.lights, light_count(earlier)..known);
+        let sets_a_light = lights.iter().enumerate().any(|(index, light)| enabled.get(&index) != Some(light));
+        if earlier.route.has(Path::RecordedBlock) && sets_a_light {
+            // The block holds the default light for each index that it was to switch off.
+            enabled.extend(unwanted.map(|index| (index, Light::default())));
+        } else if !earlier.route.has(Path::RecordedBlock) && !earlier.route.has(Path::BlockEach) {
+            enabled.retain(|index, _| !unwanted.contains(index));
         }
-        enabled.extend(earlier.state.lighting.lights.iter().copied().enumerate());
+        enabled.extend(lights.iter().copied().enumerate());
         known = light_count(earlier);
     }
     let lights = &mut scene.state.lighting.lights;
