@@ -340,6 +340,11 @@ impl Script {
                 self.record(&decoy(scene));
                 self.commands.push(Command::ReleaseStateBlock);
             }
+            // Constants that overwrite a state of fixed function would otherwise be overwritten in turn.
+            Path::IdleConstants => {
+                let held = self.device.held().states;
+                self.commands.extend(held.into_iter().filter(|state| matches!(state, Command::Constant(..))));
+            }
             Path::ReadAndSet => self.commands.push(Command::ReadAndSet(self.indices.clone())),
             Path::AfterOtherTarget | Path::AfterResetEx => {
                 self.commands.push(Command::Interlude(path));
